@@ -1,0 +1,1 @@
+"""The pairs and their closure."""

@@ -1,0 +1,105 @@
+"""How constraints are stored: links between blocks of items."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from pairclust.constraints.link_matrix import LinkMatrix
+from pairclust.constraints.pairs import canonical_pairs, matrix_pairs, no_pairs, pair_matrix
+from pairclust.core.types import IntArray, Kind
+
+
+@dataclass(frozen=True, eq=False)
+class Blocks:
+    """A link between two blocks stands for every pair of their items.
+
+    Plain pairs have one item a block; a track is a block; so is a group of a closure.
+    """
+
+    labels: IntArray
+    """Each item's block, from 0, with no number unused."""
+    must: IntArray
+    cannot: IntArray
+    """Canonical pairs of blocks."""
+    joined: bool = True
+    """Whether the items inside a block are must-linked. If not, ``must`` is empty."""
+
+    @cached_property
+    def sizes(self) -> IntArray:
+        return np.bincount(self.labels)
+
+    @property
+    def count(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def firsts(self) -> IntArray:
+        """The first item of each block."""
+        return np.unique(self.labels, return_index=True)[1]
+
+    def n_pairs(self, kind: Kind) -> int:
+        """How many pairs of items have this relation."""
+        across = int(self.sizes[getattr(self, kind)].prod(axis=1).sum())
+        inside = int((self.sizes * (self.sizes - 1) // 2).sum())
+        return across + inside if kind == "must" and self.joined else across
+
+    def matrix(self, kind: Kind) -> LinkMatrix:
+        between = pair_matrix(getattr(self, kind), self.count)
+        if kind == "must" and self.joined:
+            between = (between + sparse.eye_array(self.count)).tocsr()
+        return LinkMatrix(self.labels, between)
+
+    def pairs(self, kind: Kind) -> IntArray:
+        """The canonical pairs of items with this relation."""
+        return matrix_pairs(self.matrix(kind).tocsr())
+
+    def only(self, kind: Kind) -> "Blocks":
+        if kind == "must":
+            return replace(self, cannot=no_pairs())
+        return replace(self, must=no_pairs(), joined=False)
+
+    def subset(self, items: IntArray) -> "Blocks":
+        kept, labels = np.unique(self.labels[items], return_inverse=True)
+        renumbered = np.full(self.count, -1)
+        renumbered[kept] = np.arange(len(kept))
+        must, cannot = (
+            pairs[(pairs >= 0).all(axis=1)]
+            for pairs in (renumbered[self.must], renumbered[self.cannot])
+        )
+        return Blocks(labels, must, cannot, self.joined)
+
+    def isolate(self, items: IntArray) -> "Blocks":
+        """The same pairs of items, with each of ``items`` in a block of its own."""
+        apart = self.labels.astype(np.int64)
+        apart[items] = self.count + np.asarray(items)
+        _, firsts, labels = np.unique(apart, return_index=True, return_inverse=True)
+        pieces = Blocks(self.labels[firsts], self.must, self.cannot, self.joined)
+        return Blocks(labels, pieces.pairs("must"), pieces.pairs("cannot"), self.joined)
+
+    def as_joined(self) -> "Blocks":
+        """The same pairs of items, in blocks that are must-linked inside."""
+        if self.joined:
+            return self
+        return Blocks(np.arange(len(self.labels)), no_pairs(), self.pairs("cannot"))
+
+    def with_pairs(self, must: IntArray, cannot: IntArray) -> "Blocks":
+        """These links and more pairs of items."""
+        split = self.as_joined().isolate(np.unique(np.r_[must, cannot]))
+        return Blocks(
+            split.labels,
+            canonical_pairs(np.r_[split.must, split.labels[must]], split.count),
+            canonical_pairs(np.r_[split.cannot, split.labels[cannot]], split.count),
+        )
+
+    def broken_by(self, clusters: IntArray) -> IntArray:
+        """The canonical pairs of items that a clustering breaks; kept pairs are never listed."""
+        n_items = len(clusters)
+        keys = self.labels.astype(np.int64) * max(n_items, 1) + clusters
+        _, firsts, piece_of = np.unique(keys, return_index=True, return_inverse=True)
+        pieces = Blocks(self.labels[firsts], self.must, self.cannot, self.joined)
+        must, cannot, cluster = pieces.pairs("must"), pieces.pairs("cannot"), clusters[firsts]
+        split = must[cluster[must[:, 0]] != cluster[must[:, 1]]]
+        merged = cannot[cluster[cannot[:, 0]] == cluster[cannot[:, 1]]]
+        return Blocks(piece_of, no_pairs(), np.r_[split, merged]).pairs("cannot")

@@ -1,0 +1,1 @@
+"""Shared types, scores and seeds."""

@@ -1,0 +1,1 @@
+"""Descriptors, sampling, decoding, detection, tracking and alignment."""

@@ -1,0 +1,1 @@
+"""Neighbour graphs, sparse coding and eigenvectors."""

@@ -1,0 +1,1 @@
+"""Choosing which pair to ask about."""

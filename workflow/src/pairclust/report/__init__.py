@@ -1,0 +1,1 @@
+"""Data frames in, tables and figures out."""
