@@ -7,6 +7,7 @@ RAW = config["raw_dir"]
 LOGS = f"{RESULTS}/logs"
 WORK = f"{RESULTS}/work"
 ENVIRONMENT = str(ROOT / "envs/pairclust.yaml")
+BENCHMARKS = []
 
 
 def code(script, *modules):
@@ -15,9 +16,19 @@ def code(script, *modules):
     return [str(file) for file in with_imports(files)]
 
 
-def figure_files(stem):
-    """A figure's outputs; the picture goes into `snakemake --report`."""
-    return {"pdf": f"{stem}.pdf", "png": f"{stem}.png", "csv": f"{stem}.csv"}
+def reported(path, category, caption=None):
+    """Put a file into `snakemake --report`. A caption names a file in workflow/report."""
+    caption = shipped(f"workflow/report/{caption}") if str(caption).endswith(".rst") else None
+    return report(path, caption=caption, category=category)
+
+
+def figure_files(stem, caption=None, category=None):
+    """A figure's outputs."""
+    return {
+        "pdf": f"{stem}.pdf",
+        "png": reported(f"{stem}.png", category, caption),
+        "csv": f"{stem}.csv",
+    }
 
 
 def shipped(name):

@@ -1,0 +1,81 @@
+"""Time and memory of a function in a process of its own, and the page that reports them."""
+
+import pickle
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+import psutil
+
+from pairclust.core.threads import thread_count
+from pairclust.report.markup import markdown_table
+
+_SAMPLING_SECONDS = 0.05
+
+
+class Measured(NamedTuple):
+    value: Any
+    seconds: float
+    """Wall time of the call alone."""
+    peak_mb: float
+    """Resident memory of the process and its children, the interpreter included."""
+
+
+def isolated(function: Callable[..., Any], *arguments: Any) -> Measured:
+    """Call a module-level function in a fresh interpreter."""
+    with tempfile.TemporaryDirectory() as folder:
+        exchange = Path(folder, "exchange.pickle")
+        exchange.write_bytes(pickle.dumps((function, arguments)))
+        peak = 0
+        with subprocess.Popen([sys.executable, "-m", __name__, exchange]) as child:
+            watched = psutil.Process(child.pid)
+            while child.poll() is None:
+                with suppress(psutil.Error):
+                    family = [watched, *watched.children(recursive=True)]
+                    peak = max(peak, sum(member.memory_info().rss for member in family))
+                time.sleep(_SAMPLING_SECONDS)
+        if child.returncode:
+            raise RuntimeError(f"{function.__name__} ended with the code {child.returncode}")
+        value, seconds = pickle.loads(exchange.read_bytes())
+    return Measured(value, seconds, peak / 1e6)
+
+
+def benchmark_page(
+    title: str, method: str, table: pd.DataFrame, targets: Sequence[tuple[str, bool]] = ()
+) -> str:
+    """Markdown: how it was measured, on what, the table, and whether each target is met."""
+    hardware = (
+        f"Measured by `snakemake benchmark` with {thread_count()} threads on "
+        f"{psutil.cpu_count()} {platform.machine()} cores and "
+        f"{psutil.virtual_memory().total / 2**30:.0f} GiB, under {platform.system()} and "
+        f"Python {platform.python_version()}."
+    )
+    parts = [f"# {title}", method, hardware, markdown_table(table.map(_shown)).rstrip()]
+    if targets:
+        rows = [(text, "met" if met else "missed") for text, met in targets]
+        parts.append(markdown_table(pd.DataFrame(rows, columns=["target", "outcome"])).rstrip())
+    return "\n\n".join(parts) + "\n"
+
+
+def _shown(cell: Any) -> Any:
+    if not isinstance(cell, float) or pd.isna(cell):
+        return cell
+    return f"{cell:,.0f}" if abs(cell) >= 100 else f"{cell:.3g}"
+
+
+def _answer(exchange: Path) -> None:
+    function, arguments = pickle.loads(exchange.read_bytes())
+    started = time.perf_counter()
+    value = function(*arguments)
+    exchange.write_bytes(pickle.dumps((value, time.perf_counter() - started)))
+
+
+if __name__ == "__main__":
+    _answer(Path(sys.argv[1]))
