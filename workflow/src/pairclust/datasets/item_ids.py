@@ -1,0 +1,28 @@
+"""Finding items by the user's ids, which are text."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+
+class ItemIndex:
+    def __init__(self, ids: Sequence[str]) -> None:
+        self._rows = {str(name): row for row, name in enumerate(ids)}
+
+    def row(self, name: str, path: str | Path, line: int) -> int:
+        """The row of the item that a line of a file names."""
+        if name in self._rows:
+            return self._rows[name]
+        problem = f"unknown id {name!r}{self._hint(name)}" if name else "an id is missing"
+        raise ValueError(f"{path}, line {line}: {problem}")
+
+    def _hint(self, name: str) -> str:
+        for known in self._rows:
+            if _loosely(known) == _loosely(name):
+                return f"; ids are compared as text, and there is one spelt {known!r}"
+        names = list(self._rows)
+        return f"; the {len(names):,} ids run from {names[0]!r} to {names[-1]!r}" if names else ""
+
+
+def _loosely(name: str) -> str:
+    """An id without what a spreadsheet or a typist is apt to change."""
+    return name.casefold().removesuffix(".0").lstrip("0")
