@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pairclust.constraints.blocks import Blocks
+from pairclust.constraints.closure import close
 from pairclust.constraints.errors import InconsistentConstraints
 from pairclust.constraints.pairs import (
     canonical_pairs,
@@ -132,11 +133,18 @@ class Constraints:
 
         Raises :class:`InconsistentConstraints` with the given pairs that contradict each other.
         """
-        from pairclust.constraints.closure import close
-
-        groups, counts = close(self._given.as_joined(), n_clusters)
+        try:
+            groups, counts = close(self._known.as_joined(), n_clusters)
+        except InconsistentConstraints:
+            if self._known is self._given:
+                raise
+            try:  # Some known pairs were inferred; name given ones alone if they suffice.
+                close(self._given.as_joined(), n_clusters)
+            except InconsistentConstraints as in_given_pairs:
+                raise in_given_pairs from None
+            raise
         closed = self._of(groups, self._given)
-        closed._rule_counts = counts
+        closed._rule_counts = {r: n + self._rule_counts.get(r, 0) for r, n in counts.items()}
         return closed
 
     def violations(self, labels: ArrayLike) -> list[tuple[int, int]]:

@@ -17,7 +17,10 @@ def checked_pairs(pairs: Any, n_items: int, name: str) -> IntArray:
     listed = pairs if isinstance(pairs, np.ndarray) else list(() if pairs is None else pairs)
     if len(listed) == 0:
         return no_pairs()
-    array = np.asarray(listed)
+    try:
+        array = np.asarray(listed)
+    except ValueError:
+        raise ValueError(f"{name} must be pairs (a, b), but its entries differ in length") from None
     if array.ndim != 2 or array.shape[1] != 2:
         raise ValueError(f"{name} must be pairs (a, b), but has the shape {array.shape}")
     if array.dtype.kind not in "iuf" or np.any(array != np.floor(array)):
