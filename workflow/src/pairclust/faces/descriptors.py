@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 
 import cv2
 import numpy as np
-from scipy import linalg, ndimage
+from scipy import ndimage
 
 from pairclust.core.face_set import VIEWS
+from pairclust.core.pca import principal_components
 from pairclust.core.settings import check_choice, check_count
 from pairclust.core.threads import row_blocks, serial_libraries
 from pairclust.core.types import FloatArray, IntArray, Pixels
@@ -23,7 +24,6 @@ GABOR_RESPONSES = ("magnitude", "even-odd")
 
 _RING = ((0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0))
 _FACES_AT_ONCE = 256
-_RANK_TOLERANCE = 1e-11
 
 
 def describe(
@@ -69,7 +69,7 @@ def reduced(view_name: str, raw: FloatArray, pca_dimensions: int, centre: bool) 
         rows -= rows.mean(axis=0)
     if view_name != "intensity":
         with serial_libraries():
-            rows = _principal_components(rows, pca_dimensions)
+            rows = principal_components(rows, pca_dimensions)
     _scale_to_unit_length(rows)
     return rows
 
@@ -132,15 +132,3 @@ def _wavelet_matrix(size: int, direction: float) -> np.ndarray:
 def _scale_to_unit_length(rows: FloatArray) -> None:
     lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
     rows /= np.where(lengths > 1e-12 * lengths.max(), lengths, np.inf)
-
-
-def _principal_components(rows: FloatArray, dimensions: int) -> FloatArray:
-    """Coordinates on the leading right singular vectors, through the smaller Gram matrix."""
-    few_faces = rows.shape[0] <= rows.shape[1]
-    gram = rows @ rows.T if few_faces else rows.T @ rows
-    values, vectors = linalg.eigh(gram, driver="evd", overwrite_a=True, check_finite=False)
-    rank = np.count_nonzero(values > _RANK_TOLERANCE * values[-1])
-    kept = np.arange(len(values))[::-1][: max(1, min(dimensions, rank))]
-    if few_faces:
-        return np.ascontiguousarray(vectors[:, kept] * np.sqrt(abs(values[kept])))
-    return rows @ vectors[:, kept]
