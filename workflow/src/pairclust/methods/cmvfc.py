@@ -1,0 +1,74 @@
+"""Constrained multi-view face clustering (Cao et al. 2015, section III-E)."""
+
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from pairclust.constraints.links import Constraints
+from pairclust.core.progress import progress
+from pairclust.core.settings import check_choice, check_count, check_number
+from pairclust.core.types import IntArray, Seed
+from pairclust.graphs.coregularisation import LinkedGraph, objective, sweeps
+from pairclust.graphs.spectral import kmeans_labels, unit_rows
+from pairclust.methods.subspace_base import SubspaceClusterer
+
+
+class CMVFC(SubspaceClusterer):
+    """:class:`CSVFC` on each view, with the views' embeddings drawn together by ``gamma``.
+
+    k-means runs on all embeddings side by side (``labels_from="stacked"``) or on the ``"first"``.
+    Fitting sets ``affinity_matrices_`` and ``embeddings_``, one a view, and ``objective_trace_``:
+    the objective at the start and after each of ``n_sweeps`` cycles of eq. (18). It never falls.
+    """
+
+    _multi_view = True
+
+    def __init__(
+        self,
+        n_clusters: int = 2,
+        *,
+        alpha: float = 1.0,
+        beta: float = 0.1,
+        gamma: float = 1.0,
+        n_sweeps: int = 5,
+        labels_from: str = "stacked",
+        alpha_z: float | None = 5.0,
+        alpha_e: float | None = 20.0,
+        centre: bool = True,
+        solver: str = "fast",
+        affinity: str = "sparse_code",
+        n_jobs: int | None = None,
+        random_state: Seed = 0,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.alpha = alpha
+        self.beta = beta
+        self.gamma = gamma
+        self.n_sweeps = n_sweeps
+        self.labels_from = labels_from
+        self.alpha_z = alpha_z
+        self.alpha_e = alpha_e
+        self.centre = centre
+        self.solver = solver
+        self.affinity = affinity
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _check_settings(self) -> None:
+        super()._check_settings()
+        check_choice("labels_from", self.labels_from, ("stacked", "first"))
+        check_count("n_sweeps", self.n_sweeps, least=0)
+        for name in ("alpha", "beta", "gamma"):
+            check_number(name, getattr(self, name))
+
+    def _cluster(self, views: list[Any], links: Constraints, rng: np.random.Generator) -> IntArray:
+        self.affinity_matrices_ = [self._graph(view, links) for view in views]
+        graphs = [LinkedGraph(W, links, self.alpha, self.beta) for W in self.affinity_matrices_]
+        stages = islice(sweeps(graphs, self.n_clusters, self.gamma), self.n_sweeps + 1)
+        trace = []
+        for embeddings in progress(stages, "embedding", self.n_sweeps + 1):
+            trace.append(objective(graphs, embeddings, self.gamma))
+        self.embeddings_, self.objective_trace_ = embeddings, np.array(trace)
+        rows = np.hstack(embeddings) if self.labels_from == "stacked" else embeddings[0]
+        return kmeans_labels(unit_rows(rows), self.n_clusters, rng)

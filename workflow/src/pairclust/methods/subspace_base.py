@@ -1,0 +1,38 @@
+"""What SSC, CSVFC and CMVFC share: a graph from sparse codes, or one that is handed in."""
+
+from typing import Any
+
+from pairclust.constraints.links import Constraints
+from pairclust.core.settings import check_choice, check_number
+from pairclust.graphs.sparse_coding import SOLVERS
+from pairclust.graphs.subspace_graph import subspace_graph
+from pairclust.methods.base import ConstrainedClusterer
+
+
+class SubspaceClusterer(ConstrainedClusterer):
+    alpha_z: float | None
+    alpha_e: float | None
+    centre: bool
+    solver: str
+    affinity: str
+    n_jobs: int | None
+
+    def _check_settings(self) -> None:
+        check_choice("affinity", self.affinity, ("sparse_code", "precomputed"))
+        check_choice("solver", self.solver, SOLVERS)
+        for name in ("alpha_z", "alpha_e"):
+            if getattr(self, name) is not None:
+                check_number(name, getattr(self, name), positive=True)
+
+    def _graph(self, view: Any, links: Constraints) -> Any:
+        if self._precomputed:
+            return view
+        return subspace_graph(
+            view,
+            links,
+            alpha_z=self.alpha_z,
+            alpha_e=self.alpha_e,
+            centre=self.centre,
+            solver=self.solver,
+            n_jobs=self.n_jobs,
+        )
