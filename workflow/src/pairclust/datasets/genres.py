@@ -25,7 +25,7 @@ class GenreSet(NamedTuple):
 
 
 def load_genres(name: str, raw_dir: str | Path = "data/raw") -> GenreSet:
-    """``digits``, ``blip10000-42``, or a folder of ``raw_dir`` that is laid out as ``blip10000``."""
+    """``digits``, ``blip10000-42``, or a folder of ``raw_dir`` laid out as ``blip10000``."""
     if name == BUNDLED:
         features, labels = load_digits(return_X_y=True)
         return GenreSet(features, labels, tuple("0123456789"))
