@@ -13,16 +13,24 @@ _DOUBLE_PRECISION_ITEMS = 3000
 
 
 def nearest_neighbours(
-    X: FloatArray, n_neighbors: int, queries: FloatArray | None = None
+    X: FloatArray,
+    n_neighbors: int,
+    queries: FloatArray | None = None,
+    *,
+    groups: IntArray | None = None,
 ) -> tuple[IntArray, FloatArray]:
     """For each row, the nearest other rows of ``X`` and their Euclidean distances, nearest first.
 
     With ``queries``, the rows of ``X`` nearest to each of those. There are fewer columns if ``X``
     has too few rows. Large sets are ranked in single precision; distances are always double.
+    With ``groups``, a number from 0 for each row, the rest of a row's group is passed over too.
     """
     points = np.ascontiguousarray(X, dtype=np.float64)
     asked = points if queries is None else np.ascontiguousarray(queries, dtype=np.float64)
-    count = min(n_neighbors, len(points) - (queries is None))
+    owners = np.arange(len(points)) if groups is None else groups.astype(np.int64)
+    barred = owners if queries is None else np.full(len(asked), -1)
+    passed_over = int(np.bincount(owners).max(initial=0)) if queries is None else 0
+    count = min(n_neighbors, len(points) - passed_over)
     if count < 1 or len(asked) == 0:
         shape = len(asked), max(count, 0)
         return np.empty(shape, dtype=np.int64), np.empty(shape)
@@ -39,9 +47,8 @@ def nearest_neighbours(
         block = ((asked[rows] - centre) / scale).astype(precision)
         best = np.full((len(block), count), -np.inf, dtype=precision)
         found = np.zeros((len(block), count), dtype=np.int64)
-        own = rows.start if queries is None else -len(block)
         for (start, tile), halves in zip(tiles, half_norms, strict=True):
-            _keep_best(block @ tile.T, halves, start, own, best, found)
+            _keep_best(block @ tile.T, halves, start, owners, barred[rows], best, found)
         distances = _distances(asked[rows], points, found, scale)
         order = np.lexsort((found, distances))
         return np.take_along_axis(found, order, 1), np.take_along_axis(distances, order, 1)
@@ -55,7 +62,8 @@ def _keep_best(
     products: FloatArray,
     halves: FloatArray,
     start: int,
-    own: int,
+    owners: IntArray,
+    barred: IntArray,
     best: FloatArray,
     found: IntArray,
 ) -> None:
@@ -71,7 +79,7 @@ def _keep_best(
                 continue
             for column in range(len(values)):
                 score, item = values[column] - offsets[column], start + first + column
-                if score > best[row, last] and item != own + row:
+                if score > best[row, last] and owners[item] != barred[row]:
                     place = last
                     while place > 0 and best[row, place - 1] < score:
                         best[row, place] = best[row, place - 1]
