@@ -11,11 +11,14 @@ _SPECIAL = {"not-a-face": NOT_A_FACE, "other": OTHER_PERSON}
 
 
 def numbered_labels(names: Iterable[str]) -> tuple[IntArray, tuple[str, ...]]:
-    """Each face's label, and the people that the labels index, in sorted order."""
+    """Each face's label, and the people that the labels index, in sorted order.
+
+    Names that differ only in letter case or spacing are one person, spelt as at first.
+    """
     names = list(names)
-    special = {
-        name: _SPECIAL.get("-".join(name.lower().replace("_", " ").split())) for name in names
-    }
-    people = tuple(sorted(name for name, code in special.items() if code is None))
-    codes = special | {person: number for number, person in enumerate(people)}
-    return np.array([codes[name] for name in names], dtype=np.int64), people
+    keys = ["-".join(name.casefold().replace("_", " ").split()) for name in names]
+    spelling = dict(zip(reversed(keys), reversed(names), strict=True))
+    people = sorted(spelling.keys() - _SPECIAL.keys())
+    codes = _SPECIAL | {person: number for number, person in enumerate(people)}
+    labels = np.array([codes[key] for key in keys], dtype=np.int64)
+    return labels, tuple(spelling[person] for person in people)

@@ -8,18 +8,18 @@ import pandas as pd
 
 from pairclust.core.face_set import FaceSet
 from pairclust.datasets.face_files import FaceFiles
+from pairclust.datasets.face_images import CROP_SHAPE
 from pairclust.datasets.face_labels import numbered_labels
 from pairclust.faces.crops import cut_box
 
 _DISPLAY = {"width": 1152, "height": 480}  # The stream is 852 wide and does not flag its aspect.
-_CROP_SHAPE = (96, 96)
 
 
 def load(files: FaceFiles, seed: int) -> FaceSet:
     table = pd.read_csv(files.table)
     boxes = table[["x", "y", "width", "height"]].to_numpy()
     waiting = table.groupby("frame").indices
-    images = np.zeros((len(table), *_CROP_SHAPE, 3), dtype=np.uint8)
+    images = np.zeros((len(table), *CROP_SHAPE, 3), dtype=np.uint8)
     stream = BytesIO(b"".join(chunk.read_bytes() for chunk in files.data))
     with av.open(stream, "r", format="mpegts") as film:
         for number, frame in enumerate(film.decode(video=0)):
@@ -27,7 +27,7 @@ def load(files: FaceFiles, seed: int) -> FaceSet:
                 pixels = np.asarray(frame.to_ndarray(format="rgb24", **_DISPLAY), np.uint8)
                 for face in waiting.pop(number):
                     x, y, width, height = boxes[face]
-                    images[face] = cut_box(pixels, x, y, width, height, _CROP_SHAPE)
+                    images[face] = cut_box(pixels, x, y, width, height, CROP_SHAPE)
     if waiting:
         raise ValueError(
             f"the chunks in {files.data[0].parent} end before frame {min(waiting)}; "
