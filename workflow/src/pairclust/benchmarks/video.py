@@ -1,0 +1,144 @@
+"""``pairclust video`` on Tears of Steel, against the model-labelled tracks."""
+
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from importlib.util import find_spec
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import av
+import pandas as pd
+
+from pairclust.benchmarks.measure import benchmark_page, isolated
+from pairclust.cast.pipeline import Request, find_cast
+from pairclust.core.scores import matched_accuracy
+from pairclust.core.threads import thread_count
+from pairclust.datasets.face_labels import numbered_labels
+
+_TITLE = "From a video to its cast"
+_PIXEL_ASPECT = Fraction(1152, 852)
+_METHOD = (
+    "`pairclust video` on seconds 170 to 570 of Tears of Steel ((CC) Blender Foundation, "
+    "mango.blender.org, CC BY 3.0), from the start of the interpreter to the finished folder. The "
+    "default preset is not told the number of people; the paper preset is told the main cast's. "
+    "A main track of the annotation counts as found when the centre of a box lies inside its box "
+    "on two or more frames, give or take a frame. It takes the person of most of those boxes, and "
+    "people are matched to the cast one to one. The people found include minor ones and any who "
+    "were split. A rerun has one correction.\n\n"
+    "The annotation is model-labelled, and **its boxes came from the same detector that the "
+    "default preset uses**. That favours the default, and faces that this detector misses are "
+    "counted against neither preset."
+)
+
+
+def video_benchmark(
+    chunks: Sequence[Path], annotation: Path, models: Path | None
+) -> tuple[pd.DataFrame, str]:
+    """A row a preset, and the page. Nothing is downloaded: what is absent is left out."""
+    if not chunks:
+        absent = "Not measured: the film is absent. `snakemake fetch --cores 1` gets it."
+        return pd.DataFrame(columns=["preset"]), f"# {_TITLE}\n\n{absent}\n"
+    truth = pd.read_csv(annotation)
+    cast_size = len(numbered_labels(truth["label"])[1])
+    presets = {"default": None} if models and find_spec("dlib") else {}
+    with tempfile.TemporaryDirectory() as scratch:
+        film = Path(scratch, "tears-of-steel.mp4")
+        seconds = _join(chunks, film)
+        rows = {
+            name: _measure(
+                Request(film, Path(scratch, name), name, k, None, models), seconds, truth
+            )
+            for name, k in (presets | {"paper": cast_size}).items()
+        }
+    method, targets = _METHOD, []
+    if "default" in rows:
+        targets = _targets(rows["default"])
+    else:
+        method += (
+            "\n\nThe default preset was not measured: it needs `pip install 'pairclust[video]'` "
+            "and `snakemake fetch_models --cores 1`."
+        )
+    columns = pd.DataFrame(rows, dtype=object).rename_axis("measure").reset_index()
+    table = pd.DataFrame([{"preset": name, **row} for name, row in rows.items()])
+    return table, benchmark_page(_TITLE, method, columns, targets)
+
+
+def score_faces(faces: pd.DataFrame, truth: pd.DataFrame) -> dict[str, Any]:
+    """A ``faces.csv`` against an annotation, which has ``label`` in place of ``person``."""
+    truth = truth.assign(code=numbered_labels(truth["label"])[0])
+    centres = pd.DataFrame(
+        {
+            "at": faces["frame"],
+            "across": faces["x"] + faces["width"] / 2,
+            "down": faces["y"] + faces["height"] / 2,
+            "person": faces["person"],
+        }
+    )
+    near = pd.concat([centres.assign(frame=centres["at"] + shift) for shift in (-1, 0, 1)])
+    hits = truth.merge(near, on="frame").query("x <= across <= x + width & y <= down <= y + height")
+    # One box can hit the annotated frames on both sides of it, so both kinds of frame are counted.
+    twice = hits.groupby("track")[["at", "frame"]].transform("nunique").min(axis=1) >= 2
+    found = hits[twice].groupby("track")[["code", "person"]].agg(lambda own: own.mode().iloc[0])
+    main = found[found["code"] >= 0].to_numpy()
+    false = truth.loc[truth["label"] == "not-a-face", "track"].unique()
+    together = faces.merge(faces, on=["frame", "person"]).query("track_x < track_y")
+    return {
+        "main tracks annotated": truth.loc[truth["code"] >= 0, "track"].nunique(),
+        "main tracks found": len(main),
+        "right person (%)": 100 * matched_accuracy(main[:, 0], main[:, 1]) if len(main) else 0.0,
+        "false tracks annotated": len(false),
+        "false tracks kept": int(found.index.isin(false).sum()),
+        "tracks": faces["track"].nunique(),
+        "people found": faces["person"].nunique(),
+        "cannot-links broken": len(together.drop_duplicates(["track_x", "track_y"])),
+    }
+
+
+def _targets(row: dict[str, Any]) -> list[tuple[str, bool]]:
+    fast = row["times real time"] >= 4 and thread_count() <= 2
+    return [
+        ("at least 55 main tracks found", row["main tracks found"] >= 55),
+        ("at least 95% of them given the right person", row["right person (%)"] >= 95),
+        ("no cannot-link broken", row["cannot-links broken"] == 0),
+        ("at least 4 times real time, measured on at most two cores", fast),
+        ("under 1.5 GB", row["peak MB"] < 1500),
+        ("a rerun with links in under 10 s", row["rerun seconds"] < 10),
+    ]
+
+
+def _join(chunks: Sequence[Path], film: Path) -> float:
+    """Copy the picture into one file that flags its pixel aspect, and return its seconds."""
+    joined = BytesIO(b"".join(chunk.read_bytes() for chunk in chunks))
+    with av.open(joined, "r", format="mpegts") as source, av.open(str(film), "w") as target:
+        picture = source.streams.video[0]
+        copy = target.add_stream_from_template(picture)
+        copy.codec_context.sample_aspect_ratio = _PIXEL_ASPECT
+        for packet in source.demux(picture):
+            if packet.size:
+                packet.stream = copy
+                target.mux(packet)
+    with av.open(str(film)) as written:
+        return (written.duration or 0) / av.time_base
+
+
+def _measure(request: Request, length: float, truth: pd.DataFrame) -> dict[str, Any]:
+    seconds, peak_mb = _timed(request)
+    scores = score_faces(pd.read_csv(request.folder / "faces.csv"), truth)
+    links = request.video.with_name("links.csv")
+    links.write_text("a,b,relation\n0,1,cannot\n", encoding="utf-8")
+    return scores | {
+        "seconds": seconds,
+        "times real time": length / seconds,
+        "peak MB": peak_mb,
+        "rerun seconds": _timed(replace(request, links=links))[0],
+    }
+
+
+def _timed(request: Request) -> tuple[float, float]:
+    started = time.perf_counter()
+    peak_mb = isolated(find_cast, request).peak_mb
+    return time.perf_counter() - started, peak_mb

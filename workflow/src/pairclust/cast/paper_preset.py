@@ -1,0 +1,116 @@
+"""Cao's section III-A: Viola-Jones, the tracker, congealing, three descriptors and CMVFC."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pairclust.cast.corrections import Corrections
+from pairclust.cast.footage import Footage, counted
+from pairclust.cast.preset import Preset, Tools
+from pairclust.cast.store import Store
+from pairclust.constraints.errors import InconsistentConstraints
+from pairclust.constraints.links import Constraints
+from pairclust.core.progress import progress
+from pairclust.core.threads import parallel_map, row_blocks
+from pairclust.core.types import FloatArray, IntArray, Pixels
+from pairclust.faces.congealing import INNER, SIDE, Funnel
+from pairclust.faces.descriptors import describe
+from pairclust.faces.detection import Box, ViolaJones
+from pairclust.faces.sampling import sample_faces
+from pairclust.faces.sighting import Sighting
+from pairclust.faces.tracking import Track, is_sure
+from pairclust.graphs.recolouring import recolour
+from pairclust.methods.cmvfc import CMVFC
+
+_SEED = 0
+_FACES_CONGEALED = 200
+_FACES_A_COMMIT = 64
+_FACES_A_TRACK = 5  # As the paper takes from a television episode.
+_MOST_FACES = 2_500
+_INTENSITY_SHAPE = (50, 50)
+
+
+@contextmanager
+def _tools(models: Path | None) -> Iterator[Tools]:
+    yield Tools(ViolaJones(), _with_margin, _refine)
+
+
+def _with_margin(picture: Pixels, box: Box) -> Pixels:
+    return box.grown(SIDE / INNER).cut(picture, SIDE)
+
+
+def _refine(store: Store, sightings: list[Sighting], tracks: list[Track]) -> list[Track]:
+    """Congeal a sample of the faces, and funnel them all."""
+    tracks = [track for track in tracks if is_sure(track, sightings)]
+    faces = [index for track in tracks for index in track]
+    missing = sorted(set(faces) - store.having("congealed"))
+    if missing:
+        rng = np.random.default_rng(_SEED)
+        sample = rng.permutation(faces)[:_FACES_CONGEALED].tolist()
+        funnel = Funnel([store.picture("crop", index) for index in sample], rng)
+        for block in progress(row_blocks(len(missing), _FACES_A_COMMIT), "Aligning faces"):
+            aligned = parallel_map(funnel.align, [store.picture("crop", i) for i in missing[block]])
+            for index, face in zip(missing[block], aligned, strict=True):
+                store.put_picture("congealed", index, face)
+            store.commit()
+    return tracks
+
+
+def _people(
+    store: Store, footage: Footage, corrections: Corrections, n_people: int | None
+) -> tuple[IntArray, list[str]]:
+    """CMVFC runs once for each k. Corrections are applied to its votes, so that all of them hold."""
+    name = f"election of {n_people}"
+    if store.note(name) is None:
+        store.put_note(name, _election(store, footage, int(n_people or 1)))
+        store.commit()
+    election = store.note(name)
+    remark = (
+        f"CMVFC broke must-links in {counted(election['split'], 'track')}; "
+        "each track has the label of most of its faces."
+    )
+    labels = _corrected(np.array(election["support"]), corrections)
+    return labels, [remark] if election["split"] else []
+
+
+def _election(store: Store, footage: Footage, n_people: int) -> dict[str, Any]:
+    """Each track's support for each cluster: its faces' votes, with likeness to break ties."""
+    faces = np.concatenate(footage.tracks)
+    tracks = np.repeat(np.arange(len(footage.tracks)), [len(track) for track in footage.tracks])
+    links = Constraints.from_tracks(tracks, [footage.sightings[index].frame for index in faces])
+    per_track = min(_FACES_A_TRACK, _MOST_FACES // len(footage.tracks))
+    chosen = sample_faces(tracks, per_track, np.random.default_rng(_SEED))
+    images = np.array([store.picture("congealed", index) for index in faces[chosen].tolist()])
+    views = list(describe(images, _INTENSITY_SHAPE).values())
+    model = CMVFC(n_people, random_state=_SEED).fit(views, constraints=links.subset(chosen))
+    in_track = np.eye(len(footage.tracks), dtype=np.float32)[tracks[chosen]]
+    in_cluster = np.eye(n_people)[model.labels_]
+    votes = in_track.T @ in_cluster
+    likeness = np.mean([_means(in_track, view) @ _means(in_cluster, view).T for view in views], 0)
+    return {
+        "support": (votes + likeness / 4).round(4).tolist(),
+        "split": int((np.count_nonzero(votes, axis=1) > 1).sum()),
+    }
+
+
+def _means(members: FloatArray, view: FloatArray) -> FloatArray:
+    return members.T @ view / np.maximum(members.sum(axis=0), 1)[:, None]
+
+
+def _corrected(support: FloatArray, corrections: Corrections) -> IntArray:
+    n_people, groups = support.shape[1], corrections.groups
+    costs = np.zeros((groups.max() + 1, n_people))
+    np.subtract.at(costs, groups, support)
+    # A spare vertex holds each cluster, or a track would be moved just to fill an empty one.
+    costs = np.vstack([costs, -np.eye(n_people)])
+    cannot = groups[np.array(corrections.pairs("cannot"), dtype=np.int64).reshape(-1, 2)]
+    try:
+        return recolour(np.unique(np.sort(cannot, axis=1), axis=0), costs)[groups]
+    except InconsistentConstraints:
+        raise ValueError(f"-k {n_people} is too small for the cannot-links that you gave") from None
+
+
+PRESET = Preset(_tools, _people, aligned="congealed", most_tracks=_MOST_FACES)

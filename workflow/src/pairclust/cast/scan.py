@@ -1,0 +1,61 @@
+"""One pass over the film that stores every sighting, and goes on where an earlier one stopped."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from pairclust.cast.store import Store
+from pairclust.core.progress import progress
+from pairclust.core.threads import thread_count
+from pairclust.faces.decoding import Film
+from pairclust.faces.shots import moments
+from pairclust.faces.sighting import Searcher
+
+_MOST_THREADS = 8
+_COMMIT_SECONDS = 2.0
+_WAITING_PIXELS = 40_000_000
+"""Bounds the moments that wait for a thread; each holds three decoded frames."""
+
+
+def scan(film: Film, search: Searcher, store: Store) -> None:
+    """Frames that were searched before are decoded again, as only that counts them reliably."""
+    if store.note("film") is not None:
+        return
+    total = math.ceil(film.stated_seconds) or None
+    for _ in progress(_seconds_scanned(film, search, store), "Seconds searched", total):
+        pass
+    width, height = film.size
+    facts = {"frames": film.n_frames, "seconds": round(film.seconds, 3), "damage": film.damage}
+    store.put_note("film", {"width": width, "height": height, **facts})
+    store.commit()
+
+
+def _seconds_scanned(film: Film, search: Searcher, store: Store) -> Iterator[None]:
+    done, threads = store.note("searched", -1), min(thread_count(), _MOST_THREADS)
+    room = max(2, min(3 * threads, _WAITING_PIXELS // math.prod(film.size)))
+    waiting: deque[tuple[int, Future]] = deque()
+    committed, seconds = time.monotonic(), 0
+    with ThreadPoolExecutor(threads) as pool:
+        for moment in moments(film):
+            if moment.looks[0].number > done:
+                waiting.append((moment.looks[0].number, pool.submit(search, moment)))
+            if len(waiting) > room:
+                _keep(store, *waiting.popleft())
+            if time.monotonic() - committed > _COMMIT_SECONDS:
+                store.commit()
+                committed = time.monotonic()
+            while seconds < moment.stop:
+                seconds += 1
+                yield
+        while waiting:
+            _keep(store, *waiting.popleft())
+
+
+def _keep(store: Store, first_frame: int, search: Future) -> None:
+    for sighting, histogram, crop in search.result():
+        number = store.add_sighting(sighting)
+        store.put_vector("histogram", number, histogram)
+        store.put_picture("crop", number, crop)
+    store.put_note("searched", first_frame)
