@@ -12,7 +12,8 @@ from numba import njit
 
 from pairclust.core.types import FloatArray, IntArray
 
-_compiled = njit(cache=True, nogil=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
+_FLOAT_RULES = {"reassoc", "contract", "nsz"}  # Enough to vectorise; delta may be infinite.
+_compiled = njit(cache=True, nogil=True, fastmath=_FLOAT_RULES, error_model="numpy")
 
 _MAX_ROUNDS = 2000
 _NEW_CANDIDATES = 96
@@ -194,9 +195,7 @@ def _relative_gap(
     t: float,
 ) -> float:
     """The duality gap at z, shrunk until it is dual feasible, over the objective."""
-    largest = t
-    for value in pull:
-        largest = max(largest, abs(value))
+    largest = max(t, _largest(pull))
     shrink = t / (largest + doubt if largest > t + doubt else largest)
     penalty = t * _l1(code)
     gap = penalty + (1 - shrink) ** 2 * squares / 2 + (1 - shrink) * linear_loss
@@ -211,15 +210,13 @@ def _working_set(support: IntArray, pull: FloatArray, t: float) -> IntArray:
     strength = np.abs(pull)
     for j in support:
         strength[j] = 0.0
-    wanted, top = max(_NEW_CANDIDATES, len(support)), 0.0
-    for value in strength:
-        top = max(top, value)
+    wanted, top = max(_NEW_CANDIDATES, len(support)), _largest(strength)
     least = max(0.7 * t, t - 3 * max(top - t, 0.01 * t))  # Fewer as the violations die down.
     low, high, cut = least, top, least
     for _ in range(12):  # Bisection for a cut that leaves between half of them and all.
         above = 0
-        for value in strength:
-            above += value > cut
+        for j in range(len(strength)):
+            above += strength[j] > cut
         if above > wanted:
             low = cut
         elif 2 * above >= wanted or cut == least:
@@ -403,3 +400,12 @@ def _l1(values: FloatArray) -> float:
     for value in values:
         total += abs(value)
     return total
+
+
+@_compiled
+def _largest(values: FloatArray) -> float:
+    """The largest magnitude. Magnitudes sort as their bits do, and integer maxima vectorise."""
+    bits, top = values.view(np.int64), 0
+    for j in range(len(bits)):
+        top = max(top, bits[j] & 0x7FFF_FFFF_FFFF_FFFF)
+    return np.int64(top).view(np.float64)

@@ -1,0 +1,135 @@
+"""Voiron et al. 2015: figures 7 to 10 and the verdicts on its claims."""
+
+from pairclust.datasets.genre_choice import choose_genres, genre_files, genres_notice
+
+PROPAGATION = config["propagation"]
+GENRES = choose_genres(RAW, PROPAGATION["genres"])
+GENRES_NOTICE = genres_notice(GENRES, RAW)
+PROPAGATION_PLAN = f"{WORK}/propagation/plan.pickle"
+RUNS_A_JOB = {"counts": 1000, "small": 5, "large": 1, "strategies": 2}
+FIGURE_STUDIES = {
+    "7": ["small"],
+    "8": ["counts"],
+    "9": ["small", "large"],
+    "10": ["counts", "small", "strategies"],
+}
+PROPAGATION_FIGURES = expand(
+    f"{RESULTS}/propagation/figure{{number}}.{{kind}}",
+    number=FIGURE_STUDIES,
+    kind=["pdf", "png", "csv"],
+)
+PROPAGATION_RESULTS = [
+    *PROPAGATION_FIGURES,
+    f"{RESULTS}/propagation/claims.md",
+    f"{RESULTS}/propagation/claims.csv",
+]
+
+
+def study_scores(*studies):
+    """The score files of these studies, each with a batch of runs."""
+    files = []
+    for study in studies:
+        runs, batch = PROPAGATION["runs"][study], RUNS_A_JOB[study]
+        for first in range(0, runs, batch):
+            last = min(first + batch, runs) - 1
+            files.append(f"{WORK}/propagation/{study}/runs{first}-{last}.csv")
+    return files
+
+
+def plan_settings():
+    unused = ("genres", "n_neighbors", "cosc_starts", "runs")
+    settings = {key: value for key, value in PROPAGATION.items() if key not in unused}
+    return settings | {"runs": {"large": PROPAGATION["runs"]["large"]}}
+
+
+rule propagation_plan:
+    input:
+        data=genre_files(GENRES, RAW),
+        code=code("propagation_plan.py"),
+    output:
+        PROPAGATION_PLAN,
+    log:
+        f"{LOGS}/propagation/plan.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        settings=plan_settings(),
+        genres=GENRES,
+        raw_dir=RAW,
+        seed=config["seed"],
+    script:
+        "../scripts/propagation_plan.py"
+
+
+rule propagation_scores:
+    input:
+        plan=PROPAGATION_PLAN,
+        code=code("propagation_scores.py", "experiments.propagation_studies"),
+    output:
+        f"{WORK}/propagation/{{study}}/runs{{first}}-{{last}}.csv",
+    log:
+        f"{LOGS}/propagation/{{study}}/runs{{first}}-{{last}}.log",
+    wildcard_constraints:
+        study="|".join(RUNS_A_JOB),
+        first=r"\d+",
+        last=r"\d+",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=30,
+    params:
+        seed=config["seed"],
+        n_neighbors=PROPAGATION["n_neighbors"],
+        cosc_starts=PROPAGATION["cosc_starts"],
+    script:
+        "../scripts/propagation_scores.py"
+
+
+rule propagation_figure:
+    input:
+        plan=PROPAGATION_PLAN,
+        scores=lambda wildcards: study_scores(*FIGURE_STUDIES[wildcards.number]),
+        code=code("propagation_figure.py"),
+    output:
+        **figure_files(
+            f"{RESULTS}/propagation/figure{{number}}", "propagation.rst", "Propagation"
+        ),
+    log:
+        f"{LOGS}/propagation/figure{{number}}.log",
+    wildcard_constraints:
+        number="|".join(FIGURE_STUDIES),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        cosc_starts=PROPAGATION["cosc_starts"],
+    script:
+        "../scripts/propagation_figure.py"
+
+
+rule propagation_claims:
+    input:
+        plan=PROPAGATION_PLAN,
+        scores=study_scores("counts", "small", "large"),
+        code=code("propagation_claims.py"),
+    output:
+        md=reported(f"{RESULTS}/propagation/claims.md", "Propagation"),
+        csv=f"{RESULTS}/propagation/claims.csv",
+    log:
+        f"{LOGS}/propagation/claims.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        runs=PROPAGATION["runs"],
+        cosc_starts=PROPAGATION["cosc_starts"],
+    script:
+        "../scripts/propagation_claims.py"
