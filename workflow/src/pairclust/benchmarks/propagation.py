@@ -1,12 +1,10 @@
 """Speed of the closure and of COSC, questions needed, and COSC beside its authors' code."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import islice
-from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from sklearn.datasets import load_digits
 from sklearn.metrics import adjusted_rand_score
