@@ -6,7 +6,6 @@ from pairclust.core.types import FloatArray, IntArray, Pixels
 
 NOT_A_FACE = -1
 OTHER_PERSON = -2
-VIEWS = ("intensity", "lbp", "gabor")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from pairclust.core.face_set import VIEWS, FaceSet
+from pairclust.core.face_set import FaceSet
+from pairclust.core.views import VIEWS
 from pairclust.core.files import replacing
 
 

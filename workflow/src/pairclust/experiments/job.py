@@ -1,10 +1,11 @@
 """What a workflow script does around its work."""
 
+import pickle
 import sys
 import time
 import traceback
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -31,3 +32,16 @@ def logged(job: Any) -> Iterator[None]:
                 for stream in (log, sys.stderr):
                     print(f"warning: {message}", file=stream)
             print(f"{job.rule}: {time.perf_counter() - started:.1f} s")
+
+
+def stored(paths: Iterable[str]) -> dict[Any, Any]:
+    """The entries of the dictionaries that earlier jobs pickled into these files."""
+    return {key: value for path in paths for key, value in load(path).items()}
+
+
+def load(path: str) -> Any:
+    return pickle.loads(Path(path).read_bytes())
+
+
+def store(value: Any, path: str) -> None:
+    Path(path).write_bytes(pickle.dumps(value))

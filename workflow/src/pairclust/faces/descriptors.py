@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
-from pairclust.core.face_set import VIEWS
+from pairclust.core.views import VIEWS
 from pairclust.core.pca import principal_components
 from pairclust.core.settings import check_choice, check_count
 from pairclust.core.threads import row_blocks, serial_libraries

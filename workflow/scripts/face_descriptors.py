@@ -1,0 +1,15 @@
+from typing import TYPE_CHECKING
+
+from typing import Any
+import numpy as np
+from pairclust.datasets.face_store import read_faces
+from pairclust.experiments.job import logged
+from pairclust.faces.descriptors import raw_descriptors
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake):
+    faces, gabor = read_faces(snakemake.input.faces), snakemake.params.gabor_response
+    views: dict[str, Any] = faces.views or raw_descriptors(faces.images, faces.intensity_shape, gabor)
+    np.savez(snakemake.output[0], **views)

@@ -1,0 +1,24 @@
+from typing import TYPE_CHECKING
+
+from pairclust.datasets.face_store import read_faces
+from pairclust.experiments.face_arms import WITH_FALSE
+from pairclust.experiments.face_scores import labels_of, read_scores
+from pairclust.experiments.job import load, logged
+from pairclust.experiments.track_errors import chosen_threshold, error_curve
+from pairclust.report.face_errors import TrackErrors, figure7
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake):
+    files, sets = snakemake.input, {}
+    by_dataset = read_scores(files.scores).groupby("dataset", sort=False)
+    for (name, scores), path, drawn in zip(by_dataset, files.faces, files.samples, strict=True):
+        faces, runs = read_faces(path), {}
+        for draw, samples in load(drawn).items():
+            title = "with false tracks" if draw.tracks == WITH_FALSE else "without them"
+            labels = scores.loc[scores["condition"] == draw.tracks, "labels"].map(labels_of)
+            runs[title] = list(zip((sample.labels for sample in samples), labels, strict=True))
+        threshold = chosen_threshold(faces, snakemake.params.threshold)
+        sets[name] = TrackErrors(error_curve(faces), threshold, faces.people, runs)
+    figure7(snakemake.output.csv.removesuffix(".csv"), sets)

@@ -1,0 +1,15 @@
+from typing import TYPE_CHECKING
+
+from typing import Any
+import numpy as np
+from pairclust.experiments.job import logged
+from pairclust.faces.descriptors import reduced
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake):
+    size, centre = snakemake.params.pca_dimensions, snakemake.wildcards.form == "centred"
+    with np.load(snakemake.input.raw) as raw:
+        views: dict[str, Any] = {name: reduced(name, raw[name], size, centre) for name in raw}
+    np.savez(snakemake.output[0], **views)

@@ -1,0 +1,23 @@
+from typing import TYPE_CHECKING
+
+from pathlib import Path
+from pairclust.datasets.download import fetch_file
+from pairclust.datasets.sources import sources
+from pairclust.experiments.job import logged
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with logged(snakemake):
+    mirror, problems = snakemake.params.mirror, {}
+    for source in sources():
+        name = Path(source.dataset, source.file)
+        mirrored = Path(mirror, name).expanduser() if mirror else None
+        if source.dataset not in problems:  # One dead server does not hold up the other data sets.
+            try:
+                fetch_file(source.url, source.sha256, snakemake.params.raw_dir / name, mirrored)
+                print(name)
+            except (OSError, ValueError) as error:
+                problems[source.dataset] = str(error)
+    if problems:
+        raise OSError("; ".join(problems.values()))
