@@ -20,15 +20,54 @@ if (ROOT / "workflow/src").is_dir():
 configfile: ROOT / "config/config.yaml"
 
 
-for part in sorted(ROOT.glob("config/part-*.yaml")):
-
-    configfile: part
-
-
 include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/features.smk"
+include: "workflow/rules/faces.smk"
+include: "workflow/rules/face_results.smk"
+include: "workflow/rules/propagation.smk"
+include: "workflow/rules/report.smk"
+include: "workflow/rules/benchmark.smk"
 
 
-for name in ["data", "features", "faces", "propagation", "video", "benchmark_peers"]:
-    if (ROOT / f"workflow/rules/{name}.smk").exists():
+onstart:
+    for line in DATA_NOTICES:
+        logger.warning(line)
 
-        include: f"workflow/rules/{name}.smk"
+
+rule all:
+    default_target: True
+    input:
+        FACE_RESULTS,
+        PROPAGATION_RESULTS,
+        SUMMARY_RESULTS,
+
+
+rule faces:
+    input:
+        FACE_RESULTS,
+
+
+rule propagation:
+    input:
+        PROPAGATION_RESULTS,
+
+
+rule figures:
+    input:
+        FACE_FIGURES,
+        PROPAGATION_FIGURES,
+
+
+for number in TABLE_NUMBERS:
+
+    rule:
+        name:
+            f"table{number}"
+        input:
+            paths(table_files(f"{RESULTS}/faces/table{number}")),
+
+
+rule benchmark:
+    input:
+        BENCHMARK_PAGES,

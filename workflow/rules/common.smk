@@ -1,13 +1,18 @@
-"""Paths and helpers that every stage uses."""
+"""The checked config, and the paths and helpers that every stage uses."""
 
 from pairclust.core.sources import module_file, with_imports
+from pairclust.experiments.settings import check_config
+
+try:
+    check_config(config, ROOT / "workflow/schemas/config.yaml")
+except ValueError as error:
+    raise WorkflowError(str(error)) from None
 
 RESULTS = config["results_dir"]
 RAW = config["raw_dir"]
 LOGS = f"{RESULTS}/logs"
 WORK = f"{RESULTS}/work"
 ENVIRONMENT = str(ROOT / "envs/pairclust.yaml")
-BENCHMARKS = []
 
 
 def code(script, *modules):
@@ -16,21 +21,30 @@ def code(script, *modules):
     return [str(file) for file in with_imports(files)]
 
 
-def reported(path, category, caption=None):
-    """Put a file into `snakemake --report`. A caption names a file in workflow/report."""
-    caption = shipped(f"workflow/report/{caption}") if str(caption).endswith(".rst") else None
-    return report(path, caption=caption, category=category)
-
-
-def figure_files(stem, caption=None, category=None):
-    """A figure's outputs."""
-    return {
-        "pdf": f"{stem}.pdf",
-        "png": reported(f"{stem}.png", category, caption),
-        "csv": f"{stem}.csv",
-    }
-
-
 def shipped(name):
     """A file that comes with the workflow, wherever it is run from."""
     return str(ROOT / name)
+
+
+def reported(path, caption):
+    """Put a file into `snakemake --report`, under the name of its folder."""
+    category = {"faces": "Video faces", "propagation": "Propagation"}.get(Path(path).parent.name)
+    caption = shipped(f"workflow/report/{caption}.rst")
+    return report(path, caption=caption, category=category or "All on one page")
+
+
+def figure_files(stem):
+    return {"pdf": f"{stem}.pdf", "png": reported(f"{stem}.png", "figure"), "csv": f"{stem}.csv"}
+
+
+def table_files(stem):
+    return {"csv": reported(f"{stem}.csv", "table"), "md": f"{stem}.md", "tex": f"{stem}.tex"}
+
+
+def page_files(stem):
+    return {"csv": f"{stem}.csv", "md": f"{stem}.md"}
+
+
+def paths(files):
+    """Outputs as another rule's inputs, which take no flags."""
+    return ["".join(file) for file in files.values()]

@@ -1,10 +1,6 @@
 """Voiron et al. 2015: figures 7 to 10 and the verdicts on its claims."""
 
-from pairclust.datasets.genre_choice import choose_genres, genre_files, genres_notice
-
 PROPAGATION = config["propagation"]
-GENRES = choose_genres(RAW, PROPAGATION["genres"])
-GENRES_NOTICE = genres_notice(GENRES, RAW)
 PROPAGATION_PLAN = f"{WORK}/propagation/plan.pickle"
 RUNS_A_JOB = {"counts": 1000, "small": 5, "large": 1, "strategies": 2}
 FIGURE_STUDIES = {
@@ -60,6 +56,8 @@ rule propagation_plan:
         genres=GENRES,
         raw_dir=RAW,
         seed=config["seed"],
+    message:
+        "Data: the sets of the propagation paper"
     script:
         "../scripts/propagation_plan.py"
 
@@ -85,6 +83,8 @@ rule propagation_scores:
         seed=config["seed"],
         n_neighbors=PROPAGATION["n_neighbors"],
         cosc_starts=PROPAGATION["cosc_starts"],
+    message:
+        "Questions and clustering: {wildcards.study}, runs {wildcards.first} to {wildcards.last}"
     script:
         "../scripts/propagation_scores.py"
 
@@ -95,20 +95,17 @@ rule propagation_figure:
         scores=lambda wildcards: study_scores(*FIGURE_STUDIES[wildcards.number]),
         code=code("propagation_figure.py"),
     output:
-        **figure_files(
-            f"{RESULTS}/propagation/figure{{number}}", "propagation.rst", "Propagation"
-        ),
+        **figure_files(f"{RESULTS}/propagation/figure{{number}}"),
     log:
         f"{LOGS}/propagation/figure{{number}}.log",
     wildcard_constraints:
         number="|".join(FIGURE_STUDIES),
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
         cosc_starts=PROPAGATION["cosc_starts"],
+    message:
+        "Figure {wildcards.number} of the propagation"
     script:
         "../scripts/propagation_figure.py"
 
@@ -119,17 +116,15 @@ rule propagation_claims:
         scores=study_scores("counts", "small", "large"),
         code=code("propagation_claims.py"),
     output:
-        md=reported(f"{RESULTS}/propagation/claims.md", "Propagation"),
-        csv=f"{RESULTS}/propagation/claims.csv",
+        **page_files(f"{RESULTS}/propagation/claims"),
     log:
         f"{LOGS}/propagation/claims.log",
     conda:
         ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
         runs=PROPAGATION["runs"],
         cosc_starts=PROPAGATION["cosc_starts"],
+    message:
+        "Verdicts on the propagation paper"
     script:
         "../scripts/propagation_claims.py"

@@ -3,8 +3,9 @@
 The Snakefile imports this, so it uses the standard library only.
 """
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pairclust.core.settings import check_choice
 from pairclust.datasets.face_files import input_files as input_files
@@ -52,6 +53,29 @@ def choose(role: str, raw_dir: str | Path) -> str:
     """The role's best data set that is present."""
     check_choice("a face role", role, ROLES)
     return next(name for name in ROLES[role] if is_present(name, raw_dir))
+
+
+def chosen_sets(
+    named: Mapping[str, str | None], own: Mapping[str, Any], raw_dir: str | Path
+) -> dict[str, str]:
+    """The role of each data set of a run: the named or best one of each role, and the user's."""
+    sets: dict[str, str] = {}
+    if taken := next(filter(role_of, own), None):
+        raise ValueError(f"{taken} is the name of a known data set; give yours another")
+    for role, tiers in ROLES.items():
+        mine = [name for name, entry in own.items() if entry["role"] == role]
+        name = named[role] or choose(role, raw_dir)
+        check_choice(f"faces.roles.{role}", name, [*tiers, *mine])
+        if name == tiers.public and not is_present(name, raw_dir):
+            raise ValueError(f"{name} is not in {raw_dir}; the fetch target downloads it")
+        sets |= dict.fromkeys([name, *mine], role)
+    return sets
+
+
+def notice(name: str, role: str, raw_dir: str | Path) -> str:
+    """One line on a role's data set, and on how to get closer to the paper."""
+    advice = better_tier(name, raw_dir)
+    return f"{role}: {name}, {caption(name)}" + (f". To do better: {advice}" if advice else "")
 
 
 def role_of(name: str) -> str | None:

@@ -1,0 +1,99 @@
+"""Which data each role gets, downloads, and raw files to faces and tracks."""
+
+import re
+
+from pairclust.datasets import face_catalogue
+from pairclust.datasets.face_models import model_folder, present_models
+from pairclust.datasets.genre_choice import choose_genres, genre_files, genres_notice
+from pairclust.datasets.sources import sources
+
+FACES = config["faces"]
+try:
+    FACE_SETS = face_catalogue.chosen_sets(FACES["roles"], FACES["datasets"], RAW)
+    FACE_FILES = {
+        name: face_catalogue.input_files(name, RAW, FACES["datasets"].get(name))
+        for name in FACE_SETS
+    }
+except (ValueError, OSError) as error:
+    raise WorkflowError(str(error)) from None
+GENRES = choose_genres(RAW, config["propagation"]["genres"])
+MODELS = model_folder(config["models_dir"])
+DATA_NOTICES = [
+    *(face_catalogue.notice(name, role, RAW) for name, role in FACE_SETS.items()),
+    genres_notice(GENRES, RAW),
+]
+
+
+wildcard_constraints:
+    dataset="|".join(map(re.escape, FACE_SETS)),
+
+
+def fetched_files(dataset):
+    """A public data set's files; none unless all are there."""
+    files = [Path(RAW, dataset, source.file) for source in sources() if source.dataset == dataset]
+    return files if all(file.is_file() for file in files) else []
+
+
+def face_spec(wildcards):
+    """The part of a user's entry that says where the data is."""
+    entry = FACES["datasets"].get(wildcards.dataset)
+    return entry and {key: entry[key] for key in ("layout", "path", "tracks") if key in entry}
+
+
+def face_data_code(wildcards):
+    loader = face_catalogue.loader_module(wildcards.dataset, face_spec(wildcards), RAW)
+    return code("face_data.py", loader)
+
+
+# The fetch rules declare no output, so that no other target can call on them.
+rule fetch:
+    localrule: True
+    log:
+        f"{LOGS}/fetch.log",
+    conda:
+        ENVIRONMENT
+    params:
+        mirror=config["mirror"],
+        raw_dir=RAW,
+    message:
+        f"Fetch the public data into {RAW}"
+    script:
+        "../scripts/fetch.py"
+
+
+rule fetch_models:
+    localrule: True
+    log:
+        f"{LOGS}/fetch_models.log",
+    conda:
+        ENVIRONMENT
+    params:
+        mirror=config["mirror"],
+        folder=config["models_dir"],
+    message:
+        "Fetch the face models"
+    script:
+        "../scripts/fetch_models.py"
+
+
+rule face_data:
+    input:
+        data=lambda wildcards: FACE_FILES[wildcards.dataset],
+        code=face_data_code,
+    output:
+        f"{WORK}/faces/{{dataset}}/faces.npz",
+    log:
+        f"{LOGS}/faces/{{dataset}}/faces.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=20,
+    params:
+        raw_dir=RAW,
+        seed=config["seed"],
+        spec=face_spec,
+    message:
+        "Data: {wildcards.dataset}"
+    script:
+        "../scripts/face_data.py"

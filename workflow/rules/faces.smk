@@ -1,0 +1,119 @@
+"""Cao et al. 2015: graphs, and the clustering runs that are scored."""
+
+from pairclust.experiments.face_arms import ESTIMATORS
+from pairclust.experiments.face_studies import STUDY_METHODS
+
+
+def needed_by(dataset, users):
+    """The samples, features and graphs that these arms or graphs read."""
+    plan, folder = PLANS[dataset], FACE_WORK.format(dataset=dataset)
+    draws = {plan.draw_set(user.draw) for user in users}
+    forms = {user.features for user in users} - {None}
+    graphs = {plan.graph_set(graph) for user in users for graph in getattr(user, "graphs", ())}
+    return {
+        "samples": [f"{folder}/constraints/{name}.pickle" for name in sorted(draws)],
+        "features": [f"{folder}/features/{name}.npz" for name in sorted(forms)],
+        "graphs": [f"{folder}/graphs/{name}.pickle" for name in sorted(graphs)],
+    }
+
+
+def graphs_of(wildcards):
+    return PLANS[wildcards.dataset].graph_sets[wildcards.graphs]
+
+
+def arms_of(wildcards):
+    return PLANS[wildcards.dataset].arms(wildcards.study, wildcards.method)
+
+
+def traced_arm(wildcards):
+    return PLANS[wildcards.dataset].default_arm("CMVFC")
+
+
+rule face_graphs:
+    input:
+        unpack(lambda wildcards: needed_by(wildcards.dataset, graphs_of(wildcards))),
+        code=code("face_graphs.py"),
+    output:
+        f"{FACE_WORK}/graphs/{{graphs}}.pickle",
+    log:
+        f"{FACE_LOGS}/graphs/{{graphs}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=120,
+    params:
+        graphs=graphs_of,
+    message:
+        "Graphs: {wildcards.graphs}, of {wildcards.dataset}"
+    script:
+        "../scripts/face_graphs.py"
+
+
+rule face_clustering:
+    input:
+        unpack(lambda wildcards: needed_by(wildcards.dataset, arms_of(wildcards))),
+        code=lambda wildcards: code("face_scores.py", ESTIMATORS[wildcards.method][0]),
+    output:
+        f"{FACE_WORK}/scores/{{study}}/{{method}}.csv",
+    log:
+        f"{FACE_LOGS}/scores/{{study}}/{{method}}.log",
+    wildcard_constraints:
+        study="|".join(STUDY_METHODS),
+        method="|".join(ESTIMATORS),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=120,
+    params:
+        arms=arms_of,
+        seed=config["seed"],
+    message:
+        "Clustering: {wildcards.method} on {wildcards.dataset}, for the study of {wildcards.study}"
+    script:
+        "../scripts/face_scores.py"
+
+
+rule face_embeddings:
+    input:
+        unpack(lambda wildcards: needed_by(wildcards.dataset, [traced_arm(wildcards)])),
+        code=code("face_embeddings.py"),
+    output:
+        f"{FACE_WORK}/embeddings.pickle",
+    log:
+        f"{FACE_LOGS}/embeddings.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=30,
+    params:
+        arm=traced_arm,
+    message:
+        "Clustering: CMVFC's iterations on {wildcards.dataset}"
+    script:
+        "../scripts/face_embeddings.py"
+
+
+rule face_network:
+    input:
+        faces=f"{FACE_WORK}/faces.npz",
+        samples=f"{FACE_WORK}/constraints/main.pickle",
+        models=present_models(MODELS),
+        code=code("face_network.py"),
+    output:
+        f"{FACE_WORK}/scores/network/dlib.csv",
+    log:
+        f"{FACE_LOGS}/scores/network.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=30,
+    params:
+        folder=str(MODELS),
+    message:
+        "Clustering: dlib's embedding of {wildcards.dataset}"
+    script:
+        "../scripts/face_network.py"

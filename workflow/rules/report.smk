@@ -1,0 +1,1 @@
+SUMMARY_RESULTS=[]

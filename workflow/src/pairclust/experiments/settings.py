@@ -1,0 +1,28 @@
+"""The workflow's config against its schema."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator, ValidationError
+
+
+def check_config(config: Mapping[str, Any], schema_file: Path) -> None:
+    """Raise one ``ValueError`` that names each wrong key."""
+    schema = yaml.safe_load(schema_file.read_text(encoding="utf-8"))
+    problems = [_described(error) for error in Draft202012Validator(schema).iter_errors(config)]
+    if problems:
+        raise ValueError(f"the config is not valid: {'; '.join(dict.fromkeys(problems))}")
+
+
+def _described(error: ValidationError) -> str:
+    place = "".join(f"{part}." for part in error.absolute_path)
+    if error.validator != "additionalProperties" or not isinstance(error.schema, dict):
+        return f"{place.rstrip('.') or 'at the top'}: {error.message}"
+    known, remarks = error.schema["properties"], []
+    for key in (str(key) for key in error.instance if key not in known):
+        hint = "".join(f" (did you mean {near}?)" for near in get_close_matches(key, known, n=1))
+        remarks.append(f"{place}{key} is not a setting{hint}")
+    return "; ".join(remarks)
