@@ -18,10 +18,10 @@ def test_no_repaired_photograph_is_sheared():
     images, people = load_orl()
     assert images.shape == (398, 112, 92)
     assert np.flatnonzero(np.bincount(people) != 10).tolist() == [7, 8]
-    # A shear wraps the picture's left and right edges into its inside.
-    steps = abs(np.diff(images.reshape(398, -1).astype(int), append=0)).reshape(images.shape)
-    lower = steps[:, 56:].mean(axis=1)
-    assert (lower.argmax(axis=1) == 91).mean() > 0.6
+    # A stray byte moves every later row sideways, so rows would match best at a shift.
+    rows = images.astype(int)
+    misfit = [abs(rows[:, 1:] - np.roll(rows[:, :-1], s, axis=2)).mean(axis=2) for s in (-1, 0, 1)]
+    assert (np.minimum(misfit[0], misfit[2]) < 0.6 * misfit[1]).sum() <= 5
 
 
 @pytest.mark.parametrize(

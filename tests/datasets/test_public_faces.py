@@ -9,7 +9,7 @@ from pairclust.datasets.face_loading import load_faces
 
 
 def mirror_symmetry(images):
-    """Upright faces look more like their left-right mirror image than like their upside-down one."""
+    """Upright faces look more like their mirror image than like their upside-down one."""
     mean = images.mean(axis=0)
     return [np.corrcoef(mean.ravel(), np.flip(mean, axis).ravel())[0, 1] for axis in (1, 0)]
 

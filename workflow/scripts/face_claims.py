@@ -1,7 +1,8 @@
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pathlib import Path
 import pandas as pd
+
 from pairclust.experiments.face_claims import NOTES, face_claims
 from pairclust.experiments.face_scores import read_scores
 from pairclust.experiments.job import logged, stored

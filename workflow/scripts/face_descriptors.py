@@ -1,7 +1,7 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from typing import Any
 import numpy as np
+
 from pairclust.datasets.face_store import read_faces
 from pairclust.experiments.job import logged
 from pairclust.faces.descriptors import raw_descriptors
@@ -11,5 +11,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake):
     faces, gabor = read_faces(snakemake.input.faces), snakemake.params.gabor_response
-    views: dict[str, Any] = faces.views or raw_descriptors(faces.images, faces.intensity_shape, gabor)
+    views: dict[str, Any] = faces.views or raw_descriptors(
+        faces.images, faces.intensity_shape, gabor
+    )
     np.savez(snakemake.output[0], **views)

@@ -10,7 +10,9 @@ if TYPE_CHECKING:
 
 with logged(snakemake):
     files, sets = snakemake.input, {}
-    first_runs = all_link(read_scores(files.scores)).query("run == 0").groupby("dataset", sort=False)
+    first_runs = (
+        all_link(read_scores(files.scores)).query("run == 0").groupby("dataset", sort=False)
+    )
     for (name, runs), faces, samples in zip(first_runs, files.faces, files.samples, strict=True):
         ((sample, *_),) = load(samples).values()
         labels = {row.method: labels_of(row.labels) for row in runs.itertuples()}

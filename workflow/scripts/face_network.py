@@ -9,7 +9,10 @@ if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with logged(snakemake):
-    images, (samples,) = read_faces(snakemake.input.faces).images, load(snakemake.input.samples).values()
+    images, (samples,) = (
+        read_faces(snakemake.input.faces).images,
+        load(snakemake.input.samples).values(),
+    )
     with opened_models(snakemake.params.folder) as models:
         scores = network_scores(snakemake.wildcards.dataset, images, samples, models)
     scores.to_csv(snakemake.output[0], index=False)

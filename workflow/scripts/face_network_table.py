@@ -11,5 +11,8 @@ if TYPE_CHECKING:
 with logged(snakemake):
     scores = read_scores(snakemake.input.scores).query("condition == 'All-link'")
     tidy = summary(scores, ["dataset", "method", "condition"])
-    cells, stem = condition_cells(tidy, None, ["All-link"]), snakemake.output.csv.removesuffix(".csv")
+    cells, stem = (
+        condition_cells(tidy, None, ["All-link"]),
+        snakemake.output.csv.removesuffix(".csv"),
+    )
     write_table(stem, tidy, cells, network_caption(scores))

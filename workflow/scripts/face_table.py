@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING
 
 import pandas as pd
+
 from pairclust.experiments.face_arms import LINK_CONDITIONS, STEPS
 from pairclust.experiments.face_scores import read_scores
 from pairclust.experiments.face_tables import results_table

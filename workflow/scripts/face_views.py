@@ -1,7 +1,7 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from typing import Any
 import numpy as np
+
 from pairclust.experiments.job import logged
 from pairclust.faces.descriptors import reduced
 

@@ -1,6 +1,6 @@
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pathlib import Path
 from pairclust.datasets.download import fetch_file
 from pairclust.datasets.sources import sources
 from pairclust.experiments.job import logged

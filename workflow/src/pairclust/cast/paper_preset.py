@@ -62,7 +62,7 @@ def _refine(store: Store, sightings: list[Sighting], tracks: list[Track]) -> lis
 def _people(
     store: Store, footage: Footage, corrections: Corrections, n_people: int | None
 ) -> tuple[IntArray, list[str]]:
-    """CMVFC runs once for each k. Corrections are applied to its votes, so that all of them hold."""
+    """CMVFC runs once for each k. Corrections are applied to its votes, so that all hold."""
     name = f"election of {n_people}"
     if store.note(name) is None:
         store.put_note(name, _election(store, footage, int(n_people or 1)))

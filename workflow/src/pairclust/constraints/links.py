@@ -35,6 +35,9 @@ class Constraints:
     (0, -1)
     """
 
+    _known: Blocks
+    _given: Blocks
+
     def __init__(self, n_items: int, must_link: Pairs = (), cannot_link: Pairs = ()) -> None:
         if not isinstance(n_items, Integral) or n_items < 0:
             raise ValueError(f"n_items must be a whole number, 0 or more, not {n_items!r}")

@@ -5,8 +5,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-FloatArray = NDArray[np.floating[Any]]
-IntArray = NDArray[np.integer[Any]]
+# NumPy's stubs lose the precision in most arithmetic, so these two tell the reader, not mypy.
+FloatArray = NDArray[Any]
+IntArray = NDArray[Any]
 BoolArray = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
 Kind = Literal["must", "cannot"]

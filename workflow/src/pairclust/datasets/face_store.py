@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from pairclust.core.face_set import FaceSet
-from pairclust.core.views import VIEWS
 from pairclust.core.files import replacing
+from pairclust.core.views import VIEWS
 
 
 def save_faces(face_set: FaceSet, path: str | Path) -> None:

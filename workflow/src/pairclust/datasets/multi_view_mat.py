@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from pairclust.core.face_set import FaceSet
-from pairclust.core.views import VIEWS
 from pairclust.core.types import FloatArray, IntArray, Pixels
+from pairclust.core.views import VIEWS
 from pairclust.datasets.face_files import FaceFiles
 from pairclust.datasets.face_tracks import check_tracks, tracks_and_frames
 from pairclust.datasets.mat_file import read_mat

@@ -54,7 +54,8 @@ class NumberReader:
         if "." in self._first:
             other_line, other = self._first["."]
             raise ValueError(
-                f"{self._path} has {cell!r} on line {line} but {other!r} on line {other_line}; {fix}"
+                f"{self._path} has {cell!r} on line {line} but {other!r} on line {other_line}; "
+                + fix
             )
         if not self._comma_is_decimal:
             raise ValueError(

@@ -1,6 +1,7 @@
 """The model-labelled faces of Tears of Steel, cut from the film's chunks."""
 
 from io import BytesIO
+from typing import Any
 
 import av
 import numpy as np
@@ -12,7 +13,10 @@ from pairclust.datasets.face_images import CROP_SHAPE
 from pairclust.datasets.face_labels import numbered_labels
 from pairclust.faces.crops import cut_box
 
-_DISPLAY = {"width": 1152, "height": 480}  # The stream is 852 wide and does not flag its aspect.
+_DISPLAY: dict[str, Any] = {
+    "width": 1152,
+    "height": 480,
+}  # The stream is 852 wide and does not flag its aspect.
 
 
 def load(files: FaceFiles, seed: int) -> FaceSet:

@@ -74,7 +74,9 @@ def _single_view(runs: Runs) -> Iterator[Claim]:
         best = wide["CS-VFC"].mean().idxmax()
         measure = f"{metric}, CMVFC less CS-VFC on {best}"
         lead = wide["CMVFC", "all"] - wide["CS-VFC", best]
-        yield judge("CMVFC beats the best single view", runs.name, measure, published, lead, above=0)
+        yield judge(
+            "CMVFC beats the best single view", runs.name, measure, published, lead, above=0
+        )
 
 
 def _rivals(runs: Runs) -> Iterator[Claim]:

@@ -38,5 +38,7 @@ def network_scores(
 
 def _framed(crop: Pixels) -> Pixels:
     """The crop in colour, with the margin that the alignment reaches into."""
-    colour = resized(cv2.cvtColor(crop, cv2.COLOR_GRAY2RGB) if crop.ndim == 2 else crop, (_SIDE,) * 2)
+    colour = resized(
+        cv2.cvtColor(crop, cv2.COLOR_GRAY2RGB) if crop.ndim == 2 else crop, (_SIDE,) * 2
+    )
     return np.pad(colour, ((_MARGIN, _MARGIN), (_MARGIN, _MARGIN), (0, 0)), mode="edge")

@@ -48,13 +48,13 @@ Samples = dict[Draw, list[Sample]]
 class Repetitions(NamedTuple):
     dataset: str
     seed: int
-    count: int
+    runs: int
 
 
 def draw_samples(
-    faces: FaceSet, draws: list[Draw], runs: Repetitions, length_threshold: int | None = None
+    faces: FaceSet, draws: list[Draw], plan: Repetitions, length_threshold: int | None = None
 ) -> Samples:
-    """The draws of one repetition share their random numbers, so they differ as little as can be."""
+    """The draws of one repetition share their random numbers, so they differ little."""
     links = Constraints.from_tracks(faces.tracks, faces.frames)
     samples: Samples = {}
     for draw in draws:
@@ -63,7 +63,7 @@ def draw_samples(
             wanted |= faces.labels == NOT_A_FACE
         if draw.tracks != CAST:
             wanted &= np.isin(faces.tracks, long_tracks(faces, length_threshold or 0))
-        seeds = (derive_seed(runs.seed, "sample", runs.dataset, run) for run in range(runs.count))
+        seeds = (derive_seed(plan.seed, "sample", plan.dataset, run) for run in range(plan.runs))
         samples[draw] = [_sample(faces, links, wanted, draw.per_track, seed) for seed in seeds]
     return samples
 

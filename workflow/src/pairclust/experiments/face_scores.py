@@ -25,8 +25,8 @@ def labels_of(text: str) -> IntArray:
 
 def summary(scores: pd.DataFrame, keys: list[str], metrics: list[str] = METRICS) -> pd.DataFrame:
     """Mean, deviation and runs of each metric."""
-    long = scores.melt(keys, metrics, var_name="metric", value_name="score")
-    groups = long.groupby([*keys, "metric"], sort=False)["score"]
+    long = scores.set_index(keys)[metrics].rename_axis(columns="metric").stack()
+    groups = long.groupby([*keys, "metric"], sort=False)
     return groups.agg(mean="mean", std="std", runs="count").round(4).reset_index()
 
 
@@ -43,4 +43,5 @@ def by_feature(scores: pd.DataFrame) -> pd.DataFrame:
 
 def by_sampling_number(scores: pd.DataFrame) -> pd.DataFrame:
     runs = pd.concat([all_link(scores), scores[scores["study"] == "sampling"]])
-    return runs.sort_values("per_track", kind="stable")
+    order = pd.factorize(runs["dataset"])[0]
+    return runs.iloc[np.lexsort((runs["per_track"], order))]

@@ -9,7 +9,7 @@ KEYS = ["dataset", "method", "condition", "metric"]
 
 
 def results_table(scores: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
-    """A published figure joins our row only on its own data set; otherwise it has a row to itself."""
+    """A published figure joins our row only on its own data set; otherwise it has its own row."""
     ours = summary(scores, KEYS[:-1])
     theirs = published[[*KEYS, "mean"]].rename(columns={"mean": "published"})
     joined = ours.merge(theirs, how="left", on=KEYS)

@@ -42,7 +42,7 @@ class LinkedGraph:
 
     def __matmul__(self, vectors: FloatArray) -> FloatArray:
         image = self._graph @ vectors
-        if self._spread is not None:
+        if self._spread is not None and self._gather is not None:
             image += self._spread @ (self._gather @ vectors)
         if self.pull is not None:
             image += self.pull @ (self.pull.T @ vectors)

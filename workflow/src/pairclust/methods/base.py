@@ -71,7 +71,7 @@ class ConstrainedClusterer(ClusterMixin, BaseEstimator):
         if k is not None or not self._finds_k:
             if not isinstance(k, Integral) or isinstance(k, bool) or int(k) < 1:
                 raise ValueError(f"{name} needs n_clusters, a whole number from 1, not {k!r}")
-            if k > n_items:
+            if int(k) > n_items:
                 raise ValueError(f"n_clusters={k} is more than the items (n_samples={n_items})")
         if self._max_items is not None and n_items > self._max_items:
             raise ValueError(

@@ -39,6 +39,10 @@ class CSC(KernelClusterer):
 
         blocks = known_blocks(links)
         signs = (blocks.matrix("must").tocsr() - blocks.matrix("cannot").tocsr()).toarray()
+        if k == 2 and signs.any():  # The 2010 paper's form: the signs of one vector.
+            scaled = signs / np.outer(roots, roots)
+            surplus = scaled - linalg.eigvalsh(scaled)[-1] / 2 * identity
+            return (feasible_cuts(laplacian, surplus, roots)[0][:, 0] > 0).astype(np.int64)
         # The authors take singular values, which can leave no vector when cannot-links prevail.
         threshold = linalg.eigvalsh(signs)[-k - 1 :][:2].mean() - _MARGIN
         vectors, costs = feasible_cuts(laplacian, signs - threshold * identity, roots)

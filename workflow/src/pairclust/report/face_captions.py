@@ -41,7 +41,9 @@ def table_caption(number: int, scores: pd.DataFrame, published: pd.DataFrame) ->
             f"{name} has no cannot-links, so Cannot-link repeats No-link and All-link repeats "
             "Must-link."
         )
-    parts += [f"{DAGGER} In the paper, this {note}." for note in published["note"].dropna().unique()]
+    parts += [
+        f"{DAGGER} In the paper, this {note}." for note in published["note"].dropna().unique()
+    ]
     return " ".join(parts)
 
 
@@ -57,7 +59,7 @@ def ablation_caption(scores: pd.DataFrame) -> str:
 def network_caption(scores: pd.DataFrame) -> str:
     return (
         "Beyond the paper: dlib's face embedding (Davis King), averaged over each track and "
-        "clustered by ConstrainedLinkage, beside CMVFC on the same samples, both told the number of "
-        "people. The network was trained on millions of labelled faces; CMVFC uses none. "
+        "clustered by ConstrainedLinkage, beside CMVFC on the same samples, both told the number "
+        "of people. The network was trained on millions of labelled faces; CMVFC uses none. "
         + protocol(scores)
     )

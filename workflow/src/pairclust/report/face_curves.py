@@ -19,7 +19,7 @@ def figure4(stem: str, nmi: pd.DataFrame) -> None:
     nmi = nmi.assign(best=nmi.index.isin(best))
     caption = (
         "Figure 4. Each method on its best feature, with all links: intensity (INT), LBP or Gabor "
-        "(GAB); CMVFC takes all three. As in the paper, the best is picked by this same score. Dots "
+        "(GAB); CMVFC takes all three. As in the paper, the best is picked by this score. Dots "
         f"are the other features. {_spread(nmi, 'Bars', 'whiskers')}"
     )
     with journal_figure(stem, nmi, 2.7, caption) as figure:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import ScalarFormatter
 
 from pairclust.core.scores import match_clusters
 from pairclust.core.types import IntArray
@@ -38,7 +37,7 @@ def figure7(stem: str, sets: Mapping[str, TrackErrors]) -> None:
     count = len(next(iter(next(iter(sets.values())).runs.values())))
     caption = (
         "Figure 7. Left: the tracks that span at least T frames, and the share of them that is not "
-        "a face; people outside the main cast are left out. The grey line is the T of the matrices. "
+        "a face; people outside the main cast are left out. The grey line is the matrices' T. "
         "These show, for CMVFC with all links, the percentage of each row's faces in each person's "
         f"cluster, pooled over {count} repetitions. False faces, below the line, count as wrong in "
         f"the accuracy (mean and standard deviation). {credits(sets)}"
@@ -71,7 +70,7 @@ def _curve(axes: Axes, one: TrackErrors, name: str) -> None:
     at = one.curve.set_index("threshold").loc[one.threshold]
     title = f"{name}\nT = {one.threshold}: {at['false']:.1f}% of {at['tracks']:.0f} tracks"
     axes.set(title=title, xlabel="T (frames)", ylabel="false tracks (%)", xscale="log")
-    axes.xaxis.set_major_formatter(ScalarFormatter())
+    axes.xaxis.set_major_formatter("{x:g}")
     kept.set_ylabel("tracks kept (dashed)", color=BLUE)
     kept.spines["right"].set_visible(True)
     for both in (axes, kept):

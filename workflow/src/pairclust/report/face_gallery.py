@@ -37,9 +37,9 @@ def figure3(stem: str, sets: Mapping[str, Clustered]) -> None:
     )
     caption = (
         f"Figure 3. Up to {_SHOWN} faces of each cluster, with all links, in the first repetition. "
-        "A frame marks a face that is not the cluster's person under one-to-one matching; a row has "
-        f"about its cluster's share of them. Beside it: the cluster's share of right faces, and its "
-        f"size. {credits(sets)}"
+        "A frame marks a face that is not the cluster's person under one-to-one matching; a row "
+        "has about its cluster's share of them. Beside it: the cluster's share of right faces, "
+        f"and its size. {credits(sets)}"
     )
     heights = [len(np.unique(one.truth)) + 0.8 for one in sets.values()]
     with journal_figure(stem, plotted, 0.27 * sum(heights), caption) as figure:
@@ -66,7 +66,9 @@ def _chosen(one: Clustered, labels: IntArray) -> pd.DataFrame:
 
 
 def _panel(axes: Axes, rows: pd.DataFrame, images: Pixels) -> None:
-    clusters = rows.sort_values("right", ascending=False, kind="stable").groupby("cluster", sort=False)
+    clusters = rows.sort_values("right", ascending=False, kind="stable").groupby(
+        "cluster", sort=False
+    )
     sheet, names = np.full((len(clusters) * _PITCH, _SHOWN * _PITCH), 255, np.uint8), []
     for line, (_, own) in enumerate(clusters):
         faces = grey_faces(images[own["place"]], (_SIDE, _SIDE))

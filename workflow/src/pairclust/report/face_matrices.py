@@ -61,7 +61,7 @@ def figure8(stem: str, sets: Mapping[str, Any]) -> None:
     runs = len(next(iter(sets.values())).objective)
     caption = (
         "Figure 8. CMVFC by iteration, with all links; at 0 each view has its own embedding. Left: "
-        f"the objective that eq. (18) climbs, as mean and standard deviation of {runs} repetitions. "
+        f"the objective of eq. (18), as mean and standard deviation of {runs} repetitions. "
         f"{_MATRICES} {credits(sets)}"
     )
     colour, marker = METHOD_STYLES["CMVFC"]

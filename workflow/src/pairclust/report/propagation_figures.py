@@ -177,7 +177,7 @@ def _count_axes(axes: Axes, title: str) -> None:
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
 
 
-def _label_grid(figure: Figure, grid: Sequence[Sequence[Axes]]) -> None:
+def _label_grid(figure: Figure, grid: np.ndarray) -> None:
     for row, method in zip(grid, _METHODS, strict=True):
         row[0].set_ylabel(f"ARI, {method}")
         for axes in row[1:]:

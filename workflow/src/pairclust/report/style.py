@@ -26,7 +26,7 @@ METHOD_STYLES = {
     "CSC-AP": (SKY, "^"),
     "MI-VFC": (GREEN, "<"),
     "ULDML": (PURPLE, ">"),
-    "HMRF-com": (BLACK, "D"),
+    "HMRF-com": ("#555555", "D"),
     "FeatConcate": (WINE, "P"),
     "CS-VFC": (BLUE, "s"),
     "CMVFC": (VERMILION, "o"),

@@ -76,5 +76,5 @@ def _discriminants(points: FloatArray, must: IntArray, k: int) -> FloatArray:
     steps = (points[must[:, 0]] - points[must[:, 1]]) / np.sqrt(2)
     prior = np.eye(width) * total.trace() / width
     within = (steps.T @ steps + width * prior / 2) / (len(steps) + width / 2)
-    ratios, axes = linalg.eigh(total, within)
+    axes = linalg.eigh(total, within)[1]
     return centred @ axes[:, -k:]
