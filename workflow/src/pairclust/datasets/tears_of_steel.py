@@ -13,10 +13,8 @@ from pairclust.datasets.face_images import CROP_SHAPE
 from pairclust.datasets.face_labels import numbered_labels
 from pairclust.faces.crops import cut_box
 
-_DISPLAY: dict[str, Any] = {
-    "width": 1152,
-    "height": 480,
-}  # The stream is 852 wide and does not flag its aspect.
+# The stream is 852 wide and does not flag its aspect.
+_DISPLAY: dict[str, Any] = {"width": 1152, "height": 480}
 
 
 def load(files: FaceFiles, seed: int) -> FaceSet:

@@ -151,7 +151,7 @@ def _log_likelihood(
         chance = np.float32(0)
         for texture in range(_TEXTURES):
             chance += np.float32(memberships[pixel, texture]) * field[index, texture]
-        product *= chance
+        product *= float(chance)
         if index % 50 == 49:  # One logarithm serves many points.
             total, product = total + np.log(product), 1.0
     return total + np.log(product)

@@ -84,8 +84,7 @@ def _code_item(
         squares, gap = _dot(clipped, clipped), 0.0
         # With many outliers a pass over all items is dear, so the working set is settled first.
         if len(outliers) * len(pull) > 2 * len(working) * len(residual):
-            for j in range(len(pull)):
-                pull[j] = 0.0
+            pull[:] = 0.0
             for j in working:
                 pull[j] = _dot(rows[j], clipped)
             gap = _relative_gap(support, code, pull, 0.0, squares, linear_loss, t)
@@ -254,7 +253,7 @@ def _solve_model(
     hessian, factor = np.empty((size, size)), np.empty((size, size))
     active, signs, step = np.empty(size, np.int64), np.empty(size), np.empty(size)
     seen, count = np.zeros(size, np.bool_), 0
-    waiting = np.count_nonzero(start)
+    waiting = int(np.count_nonzero(start))
     for _ in range(20 * size + waiting):
         if count < waiting:
             entering = count

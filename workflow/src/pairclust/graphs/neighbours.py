@@ -1,5 +1,7 @@
 """Exact nearest neighbours by blocked matrix products."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -34,7 +36,7 @@ def nearest_neighbours(
     if count < 1 or len(asked) == 0:
         shape = len(asked), max(count, 0)
         return np.empty(shape, dtype=np.int64), np.empty(shape)
-    precision: type = np.float64 if len(points) <= _DOUBLE_PRECISION_ITEMS else np.float32
+    precision: Any = np.float64 if len(points) <= _DOUBLE_PRECISION_ITEMS else np.float32
     centre = np.median(points[:: 1 + len(points) // 1000], axis=0)
     scale = float(np.maximum(points.max(axis=0) - centre, centre - points.min(axis=0)).max()) or 1.0
     tiles = [
