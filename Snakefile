@@ -1,4 +1,4 @@
-"""Reproduce Cao et al. 2015 (video faces) and Voiron et al. 2015 (constraint propagation)."""
+# Reproduce Cao et al. 2015 (video faces) and Voiron et al. 2015 (constraint propagation).
 
 import os
 import sys

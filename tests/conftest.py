@@ -1,8 +1,14 @@
+import io
 import os
+from collections import namedtuple
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from pairclust.cli.main import main
+
+Outcome = namedtuple("Outcome", "code out err")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -15,3 +21,15 @@ def mirror():
     if not folder:
         pytest.skip("needs the public data: set PAIRCLUST_MIRROR to a mirror folder")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs a `pairclust` command line in an empty folder; gives its code, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, typed=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        return Outcome(main(line.split()), *capsys.readouterr())
+
+    return run

@@ -1,4 +1,4 @@
-"""The checked config, and the paths and helpers that every stage uses."""
+# The checked config, and the paths and helpers that every stage uses.
 
 from pairclust.core.sources import module_file, with_imports
 from pairclust.experiments.settings import check_config

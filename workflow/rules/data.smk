@@ -1,4 +1,4 @@
-"""Which data each role gets, downloads, and raw files to faces and tracks."""
+# Which data each role gets, downloads, and raw files to faces and tracks.
 
 import re
 
@@ -47,9 +47,9 @@ def face_data_code(wildcards):
 
 # The fetch rules declare no output, so that no other target can call on them.
 rule fetch:
-    localrule: True
     log:
         f"{LOGS}/fetch.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:
@@ -62,9 +62,9 @@ rule fetch:
 
 
 rule fetch_models:
-    localrule: True
     log:
         f"{LOGS}/fetch_models.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:

@@ -1,4 +1,4 @@
-"""Cao et al. 2015: tables, figures and verdicts, from the stored scores."""
+# Cao et al. 2015: tables, figures and verdicts, from the stored scores.
 
 from importlib.util import find_spec
 
@@ -40,7 +40,9 @@ def face_scores(study, methods=None, datasets=FACE_SETS):
 
 def table_scores(wildcards):
     if role := TABLE_ROLES.get(wildcards.number):
-        return face_scores("links", datasets=[name for name in FACE_SETS if FACE_SETS[name] == role])
+        return face_scores(
+            "links", datasets=[name for name in FACE_SETS if FACE_SETS[name] == role]
+        )
     return face_scores("steps", ["CS-VFC" if wildcards.number == "1" else "CMVFC"])
 
 

@@ -1,4 +1,4 @@
-"""Cao et al. 2015: graphs, and the clustering runs that are scored."""
+# Cao et al. 2015: graphs, and the clustering runs that are scored.
 
 from pairclust.experiments.face_arms import ESTIMATORS
 from pairclust.experiments.face_studies import STUDY_METHODS

@@ -1,4 +1,4 @@
-"""Descriptors of all faces; then each repetition's sample of faces, with its constraints."""
+# Descriptors of all faces; then each repetition's sample of faces, with its constraints.
 
 from pairclust.experiments.face_studies import FacePlan
 

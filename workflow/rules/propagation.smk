@@ -1,4 +1,4 @@
-"""Voiron et al. 2015: figures 7 to 10 and the verdicts on its claims."""
+# Voiron et al. 2015: figures 7 to 10 and the verdicts on its claims.
 
 PROPAGATION = config["propagation"]
 PROPAGATION_PLAN = f"{WORK}/propagation/plan.pickle"

@@ -1,7 +1,7 @@
 """A links file: the columns a, b and relation."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -14,9 +14,11 @@ from pairclust.datasets.table_file import (
     SEPARATORS,
     find_header,
     first_rows,
+    protected,
     read_rows,
     read_table,
     table_of,
+    write_table,
 )
 
 COLUMNS = ("a", "b", "relation")
@@ -31,6 +33,11 @@ _KINDS: dict[str, Kind] = {
 def read_links(path: str | Path, ids: Sequence[str]) -> Constraints:
     """The file's pairs, on the items that have these ids. An empty file gives no pairs."""
     return constraints_of(link_table(path), ids, path)
+
+
+def write_links(path: Path, links: Iterable[tuple[int, int, str]], ids: Sequence[str]) -> None:
+    names = [protected(name) for name in ids]
+    write_table(path, COLUMNS, ((names[a], names[b], kind) for a, b, kind in links))
 
 
 def link_table(path: str | Path) -> pd.DataFrame:

@@ -1,0 +1,105 @@
+import pickle
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.datasets import load_digits, make_blobs, make_moons
+from sklearn.metrics import adjusted_rand_score as ari
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
+
+from pairclust import ConstrainedSpectral, Constraints
+
+X, TRUTH = make_blobs(150, 4, centers=8 * np.eye(4)[:3], random_state=0)
+
+
+def true_pairs(truth, count, seed=0):
+    pairs = np.random.default_rng(seed).integers(len(truth), size=(count, 2))
+    same = truth[pairs[:, 0]] == truth[pairs[:, 1]]
+    return Constraints(len(truth), pairs[same], pairs[~same])
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_scikit_learns_checks():
+    check_estimator(ConstrainedSpectral(2))
+
+
+def test_it_clones_pickles_and_sits_in_a_pipeline():
+    pipeline = clone(make_pipeline(StandardScaler(), ConstrainedSpectral(3)))
+    pipeline.fit(X[:100], constrainedspectral__constraints=true_pairs(TRUTH[:100], 20))
+    assert ari(TRUTH, pickle.loads(pickle.dumps(pipeline)).predict(X)) == 1
+
+
+def test_shapes_that_are_not_round():
+    moons, truth = make_moons(300, noise=0.06, random_state=0)
+    model = ConstrainedSpectral(2).fit(moons, constraints=true_pairs(truth, 30))
+    assert ari(truth, model.labels_) == 1
+
+
+def test_pairs_choose_between_two_groupings():
+    corner = np.arange(200) % 4
+    points = 8 * np.c_[corner % 2, corner // 2] + np.random.default_rng(0).normal(size=(200, 2))
+    for truth in (corner % 2, corner // 2):
+        labels = ConstrainedSpectral(2).fit_predict(points, constraints=true_pairs(truth, 40))
+        assert ari(truth, labels) > 0.97
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_satisfiable_pairs_are_all_kept_even_against_the_features(seed):
+    links = true_pairs(np.random.default_rng(seed).integers(3, size=150), 400, seed)
+    assert ConstrainedSpectral(3).fit(X, constraints=links).violations_ == []
+
+
+def test_a_useless_view_costs_little():
+    digits, truth = (part[:500] for part in load_digits(return_X_y=True))
+    noise, links = np.random.default_rng(0).normal(size=(500, 64)), true_pairs(truth, 250)
+    alone, both = (
+        ConstrainedSpectral(10).fit(views, constraints=links) for views in (digits, [noise, digits])
+    )
+    assert ari(truth, both.labels_) > ari(truth, alone.labels_) - 0.05
+    assert both.view_weights_[1] > 0.8
+
+
+AWKWARD = {
+    "tiny units": X * 1e-9,
+    "huge units and an offset": X * 1e9 + 1e11,
+    "a loud column of noise": np.c_[X, 1e4 * np.random.default_rng(1).normal(size=150)],
+    "a constant column": np.c_[X, np.full(150, 7.0)],
+    "a constant view": [X, np.ones((150, 3))],
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_units_and_constants_do_not_matter(name):
+    assert ari(TRUTH, ConstrainedSpectral(3).fit_predict(AWKWARD[name])) == 1
+
+
+def test_zero_rows_and_many_duplicates():
+    labels = ConstrainedSpectral(3).fit_predict(np.r_[np.repeat(X, 20, axis=0), np.zeros((1, 4))])
+    assert ari(np.repeat(TRUTH, 20), labels[:-1]) == 1
+
+
+def test_more_components_than_clusters_are_grouped_by_distance():
+    centres = [[0, 0], [20, 0], [0, 20], [500, 500], [520, 500], [500, 520]]
+    points, blob = make_blobs(240, centers=centres, random_state=0)
+    assert ari(blob // 3, ConstrainedSpectral(2).fit_predict(points)) == 1
+
+
+@pytest.mark.parametrize(("n", "k"), [(1, 1), (1, None), (2, 1), (2, 2), (9, 1), (9, 9)])
+def test_the_smallest_cases(n, k):
+    assert len(set(ConstrainedSpectral(k).fit_predict(X[:n]))) == (k or 1)
+
+
+def test_k_is_estimated_and_the_pairs_can_raise_it():
+    model = ConstrainedSpectral().fit(X)
+    assert (model.n_clusters_, bool(model.k_evidence_)) == (3, True)
+    five_apart = Constraints.from_tracks(np.arange(150), np.maximum(np.arange(150), 4))
+    model.fit(X, constraints=five_apart)
+    assert (model.n_clusters_ >= 5, model.violations_) == (True, [])
+
+
+def test_numpys_global_state_is_left_alone():
+    before = np.geterr(), np.random.get_state()[1].tolist()  # noqa: NPY002
+    ConstrainedSpectral(3, random_state=None).fit(X)
+    assert (np.geterr(), np.random.get_state()[1].tolist()) == before  # noqa: NPY002

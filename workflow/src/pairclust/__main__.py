@@ -1,0 +1,5 @@
+import sys
+
+from pairclust.cli.main import main
+
+sys.exit(main())
