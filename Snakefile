@@ -26,11 +26,13 @@ include: "workflow/rules/features.smk"
 include: "workflow/rules/faces.smk"
 include: "workflow/rules/face_results.smk"
 include: "workflow/rules/propagation.smk"
-include: "workflow/rules/report.smk"
+include: "workflow/rules/benchmark_peers.smk"
 include: "workflow/rules/benchmark.smk"
+include: "workflow/rules/report.smk"
 
 
 onstart:
+    lock_for_life(Path(WORK))
     for line in DATA_NOTICES:
         logger.warning(line)
 

@@ -8,8 +8,6 @@ raw_dir: data/raw
 mirror: null
 # dlib's face models, packed or not. With null, the user's cache.
 models_dir: null
-# Where the `docs` target writes.
-docs_dir: docs/results
 
 faces:
   # The data set of each role. With null, the best one that is present (data/README.md).

@@ -1,7 +1,6 @@
 # Every stage in about two minutes, on bundled data. It checks the workflow, not the papers.
 
 results_dir: results-quick
-docs_dir: results-quick/docs
 
 faces:
   roles: {film: orl-film, series: orl-series, web: orl-web}

@@ -109,7 +109,7 @@ def test_the_scores_on_a_case_worked_by_hand():
     truth, labels = np.array([0, 0, 1, 1]), np.array([1, 1, 1, 0])
     assert matched_accuracy(truth, labels) == 0.75
     # The entropies are 1 and 0.8113 bits, and the mutual information is 0.3113.
-    assert nmi(truth, labels) == pytest.approx(0.3113 / np.sqrt(0.8113), abs=1e-4)
+    assert nmi(truth, labels) == pytest.approx(0.3113 / (1.8113 / 2), abs=1e-4)
 
 
 def test_ssc_in_its_authors_setting_on_yale_b(mirror):

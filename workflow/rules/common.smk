@@ -1,6 +1,7 @@
 # The checked config, and the paths and helpers that every stage uses.
 
 from pairclust.core.sources import module_file, with_imports
+from pairclust.experiments.run_lock import lock_for_life
 from pairclust.experiments.settings import check_config
 
 try:

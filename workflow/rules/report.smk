@@ -1,1 +1,92 @@
-SUMMARY_RESULTS = []
+# Both papers together: the verdicts, one page of everything, and the docs.
+
+SHOWN = [
+    *(f"{stem}.md" for stem in FACE_TABLE_STEMS),
+    *(file for file in FACE_FIGURES + PROPAGATION_FIGURES if file.endswith(".png")),
+]
+DATA_FILES = FACE_FILES | {"digits": [], GENRES: genre_files(GENRES, RAW)}
+SUMMARY_RESULTS = [f"{RESULTS}/{name}" for name in ("claims.md", "provenance.csv", "summary.html")]
+
+
+report: "../report/workflow.rst"
+
+
+def shown_in_docs(_):
+    tiers = {face_catalogue.tier(name) for name in FACE_SETS}
+    if tiers != {"public"} or GENRES != "blip10000-42":
+        used = ", ".join([*FACE_SETS, GENRES])
+        raise WorkflowError(f"the docs show the public data, not {used}; see the fetch target")
+    return SHOWN
+
+
+rule claims:
+    input:
+        pages=[f"{RESULTS}/{paper}/claims.md" for paper in ("faces", "propagation")],
+        tables=[f"{RESULTS}/{paper}/claims.csv" for paper in ("faces", "propagation")],
+        code=code("claims.py"),
+    output:
+        f"{RESULTS}/claims.md",
+    log:
+        f"{LOGS}/claims.log",
+    conda:
+        ENVIRONMENT
+    message:
+        "Verdicts on both papers"
+    script:
+        "../scripts/claims.py"
+
+
+rule provenance:
+    input:
+        data=[file for files in DATA_FILES.values() for file in files],
+        results=FACE_RESULTS + PROPAGATION_RESULTS,
+        code=code("provenance.py"),
+    output:
+        f"{RESULTS}/provenance.csv",
+    log:
+        f"{LOGS}/provenance.log",
+    conda:
+        ENVIRONMENT
+    params:
+        data=DATA_FILES,
+    message:
+        "Versions and checksums"
+    script:
+        "../scripts/provenance.py"
+
+
+rule summary:
+    input:
+        shown=SHOWN,
+        claims=f"{RESULTS}/claims.md",
+        provenance=f"{RESULTS}/provenance.csv",
+        code=code("summary.py"),
+    output:
+        reported(f"{RESULTS}/summary.html", "summary"),
+    log:
+        f"{LOGS}/summary.log",
+    conda:
+        ENVIRONMENT
+    message:
+        "One page of all results"
+    script:
+        "../scripts/summary.py"
+
+
+# It declares no output, so that a failed run cannot delete the committed pages.
+rule docs:
+    input:
+        SUMMARY_RESULTS,
+        shown=shown_in_docs,
+        benchmarks=[page for page in BENCHMARK_PAGES if Path(page).exists()],
+    log:
+        f"{LOGS}/docs.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        results=RESULTS,
+    message:
+        "Refresh docs/results and the README's findings"
+    script:
+        "../scripts/docs.py"

@@ -14,7 +14,6 @@ properties:
   seed: {type: integer, minimum: 0}
   results_dir: {$ref: "#/$defs/text"}
   raw_dir: {$ref: "#/$defs/text"}
-  docs_dir: {$ref: "#/$defs/text"}
   mirror: {$ref: "#/$defs/text_or_null"}
   models_dir: {$ref: "#/$defs/text_or_null"}
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 with logged(snakemake):
     name, params = snakemake.wildcards.task, snakemake.params
-    X, truth = load_features(name, list(snakemake.input.data))
+    X, truth = load_features(name, params.raw_dir)
     seeds = (derive_seed(params.seed, "peers", name, draw) for draw in range(params.draws))
     draws = [random_draw(np.arange(len(X)), params.shares, generator(seed)) for seed in seeds]
     save_task(snakemake.output[0], [X], truth, draws)

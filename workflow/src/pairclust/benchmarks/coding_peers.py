@@ -7,7 +7,7 @@ all items would take: the setup once, and the rest in proportion.
 import time
 import warnings
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import linalg
@@ -86,6 +86,15 @@ def spams_lars(
 
     codes = spams.lasso(own.T, Q=gram.T, q=products.T, lambda1=t, mode=2, numThreads=1)
     return codes.toarray().T
+
+
+def spams_all(problem: Problem) -> Any:
+    """All items in one call, as columns; a huge weight bars an item's own track."""
+    import spams
+
+    weights = np.where(problem.tracks[:, None] == problem.tracks, 1e6, 1.0).T
+    columns, t = problem.rows.T, 1 / (2 * problem.lambda_z)
+    return spams.lassoWeighted(columns, columns, weights, lambda1=t, mode=2, numThreads=1)
 
 
 def admm(problem: Problem, items: IntArray, optimum: float) -> tuple[FloatArray, float]:

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 import pandas as pd
 import psutil
 
-from pairclust.core.threads import thread_count
 from pairclust.report.markup import markdown_table
 
 _SAMPLING_SECONDS = 0.05
@@ -48,23 +47,35 @@ def isolated(function: Callable[..., Any], *arguments: Any) -> Measured:
 
 
 def benchmark_page(
-    title: str, method: str, table: pd.DataFrame, targets: Sequence[tuple[str, bool]] = ()
+    title: str,
+    method: str,
+    table: pd.DataFrame,
+    targets: Sequence[tuple[str, bool]] = (),
+    size: float = 1,
 ) -> str:
     """Markdown: how it was measured, on what, the table, and whether each target is met."""
     hardware = (
-        f"Measured by `snakemake benchmark` with {thread_count()} threads on "
+        f"Measured by `snakemake benchmark` on "
         f"{psutil.cpu_count()} {platform.machine()} cores and "
         f"{psutil.virtual_memory().total / 2**30:.0f} GiB, under {platform.system()} and "
         f"Python {platform.python_version()}."
     )
-    parts = [f"# {title}", method, hardware, markdown_table(table.map(_shown)).rstrip()]
-    if targets:
+    parts = [f"# {title}", method, hardware, shown_table(table).rstrip()]
+    if size < 1:
+        parts.append(f"This run was at {size:g} of the full size, so it tests no target.")
+    elif targets:
         rows = [(text, "met" if met else "missed") for text, met in targets]
         parts.append(markdown_table(pd.DataFrame(rows, columns=["target", "outcome"])).rstrip())
     return "\n\n".join(parts) + "\n"
 
 
+def shown_table(table: pd.DataFrame) -> str:
+    return markdown_table(table.rename(columns={"peak_mb": "peak MB"}).map(_shown))
+
+
 def _shown(cell: Any) -> Any:
+    if isinstance(cell, int):
+        return f"{cell:,}"
     if not isinstance(cell, float) or pd.isna(cell):
         return cell
     return f"{cell:,.0f}" if abs(cell) >= 100 else f"{cell:.3g}"

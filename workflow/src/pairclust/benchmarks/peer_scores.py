@@ -4,7 +4,6 @@ import signal
 import time
 import warnings
 from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,12 +27,12 @@ class Outcome(NamedTuple):
 
 
 def peer_scores(name: str, task: str | Path, draws: int, limit: float) -> pd.DataFrame:
-    """A row for each setting and trial; none if the peer is not installed.
+    """A row for each setting and trial.
 
     A peer so slow that it gets one draw runs its first setting only.
     """
     peer, rows = PEERS[name], []
-    settings = list(peer.settings.items()) if find_spec(peer.package) else []
+    settings = list(peer.settings.items())
     for setting, cluster in settings[: 1 if draws == 1 else None]:
         outcomes: dict[object, Outcome] = {}
         for trial in trials(task):

@@ -50,7 +50,6 @@ def true_links(pairs: IntArray, truth: IntArray) -> Constraints:
 def save_task(
     path: str | Path, views: Sequence[FloatArray], truth: IntArray, draws: Sequence[Draw]
 ) -> None:
-
     arrays: dict[str, Any] = {f"view {number}": view for number, view in enumerate(views)}
     for number, draw in enumerate(draws):
         arrays[f"items {number}"] = draw.items

@@ -1,4 +1,4 @@
-"""The other tools, each behind one signature. They are imported only when they run."""
+"""The tools, each behind one signature. They are imported only when they run."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,6 +11,8 @@ from sklearn.decomposition import PCA
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.neighbors import kneighbors_graph
 
+import pairclust
+from pairclust.benchmarks.peer_names import OURS, OURS_WITHOUT_K
 from pairclust.benchmarks.peer_tasks import Trial
 from pairclust.core.types import FloatArray, IntArray
 
@@ -21,22 +23,26 @@ _RESTARTS = 10
 
 
 class Peer(NamedTuple):
-    package: str
     settings: dict[str, Callable[[Trial], IntArray]]
     takes_pairs: bool
 
 
-def _gaussian_graph(X: FloatArray) -> Any:
+def gaussian_graph(X: FloatArray) -> Any:
     """Symmetric, its width the mean distance to the last neighbour."""
     graph = kneighbors_graph(X, _NEIGHBOURS, mode="distance")
     graph.data = np.exp(-0.5 * (graph.data / graph.max(axis=1).mean()) ** 2)
     return graph.maximum(graph.T)
 
 
+def _ours(trial: Trial, knows_k: bool) -> IntArray:
+    model = pairclust.ConstrainedSpectral(trial.k if knows_k else None)
+    return model.fit_predict(trial.views, constraints=trial.links)
+
+
 def _spectral(trial: Trial, gaussian: bool) -> IntArray:
     model = SpectralClustering(trial.k, n_neighbors=_NEIGHBOURS, random_state=trial.draw)
     if gaussian:
-        return model.set_params(affinity="precomputed").fit_predict(_gaussian_graph(trial.views[0]))
+        return model.set_params(affinity="precomputed").fit_predict(gaussian_graph(trial.views[0]))
     return model.set_params(affinity="nearest_neighbors").fit_predict(trial.views[0])
 
 
@@ -51,7 +57,7 @@ def _e2cp(trial: Trial) -> IntArray:
         max_clusters=trial.k,
         laplacian_type=peer.LaplacianType.GraphCut,
         row_wise_renorm=True,
-        affinity_function=lambda X: _gaussian_graph(X).toarray(),
+        affinity_function=lambda X: gaussian_graph(X).toarray(),
         constraint_options=peer.ConstraintOptions(
             peer.ConstraintName.ConstraintPropagation,
             apply_before_refinement=True,
@@ -93,17 +99,17 @@ def _multi_view(trial: Trial, name: str, affinity: str) -> IntArray:
 
 
 PEERS = {
+    OURS: Peer({"defaults": partial(_ours, knows_k=True)}, takes_pairs=True),
+    OURS_WITHOUT_K: Peer({"defaults": partial(_ours, knows_k=False)}, takes_pairs=True),
     "scikit-learn": Peer(
-        "sklearn",
         {
             "10 neighbours": partial(_spectral, gaussian=False),
             "10 neighbours, Gaussian": partial(_spectral, gaussian=True),
         },
         takes_pairs=False,
     ),
-    "E2CP": Peer("spectralcluster", {"10 neighbours, Gaussian": _e2cp}, takes_pairs=True),
+    "E2CP": Peer({"10 neighbours, Gaussian": _e2cp}, takes_pairs=True),
     "PCKMeans": Peer(
-        "active_semi_clustering",
         {
             "w = columns": partial(_pairwise_kmeans, metric=False, heavy=True),
             "w = 1": partial(_pairwise_kmeans, metric=False),
@@ -111,12 +117,10 @@ PEERS = {
         takes_pairs=True,
     ),
     "MPCKMeans": Peer(
-        "active_semi_clustering",
         {"w = 1": partial(_pairwise_kmeans, metric=True)},
         takes_pairs=True,
     ),
     "mvlearn": Peer(
-        "mvlearn",
         {
             f"{scheme}, {graph}": partial(_multi_view, name=name, affinity=affinity)
             for scheme, name in (

@@ -1,42 +1,88 @@
-"""Speed of the closure and of COSC, questions needed, and COSC beside its authors' code."""
+"""The speed of the closure, and the questions that settle a data set."""
 
 import time
 from collections.abc import Sequence
-from itertools import islice
+from typing import Any
 
 import numpy as np
-from scipy import sparse
-from sklearn.datasets import load_digits
-from sklearn.metrics import adjusted_rand_score
+import pandas as pd
 
+from pairclust.benchmarks.measure import benchmark_page, isolated
+from pairclust.benchmarks.peer_tasks import random_pairs, true_links
 from pairclust.constraints.links import Constraints
 from pairclust.core.types import IntArray
-from pairclust.graphs.neighbours import nearest_neighbours
-from pairclust.methods.cosc import COSC
-from pairclust.questions.random_pairs import distinct_questions
+from pairclust.datasets.genres import load_genres
+from pairclust.experiments.question_runs import GUIDED, RANDOM, Arm, Problem, interview
 
-AUTHORS_COSC = [((3, 8), 0, 0.97), ((3, 8), 200, 1.0), ((), 0, 0.81), ((), 1000, 0.85)]
-"""Digits (none for all), random pairs, and the ARI of cosc_v1_1 under Octave on one draw."""
+_ITEMS, _CLASSES, _ANSWERS, _MILLION = 5197, 26, 75_000, 1_000_000
+_CLOSURE = (
+    "Random pairs, answered from 26 classes of equal size. Each row runs in a process of its own; "
+    "its seconds cover building and closing the constraints, and its memory the whole process. The "
+    "matrix-product form is the paper's: dense 0/1 matrices, multiplied in single precision until "
+    "nothing changes."
+)
+_QUESTIONS = (
+    "Questions until every pair is known under all three rules, answered from the true classes; "
+    "one run each."
+)
 
 
-def random_links(classes: IntArray, count: int, seed: int) -> Constraints:
-    questions = islice(distinct_questions(len(classes), np.random.default_rng(seed)), count)
-    pairs = np.array(list(questions), dtype=np.int64).reshape(-1, 2)
-    same = classes[pairs[:, 0]] == classes[pairs[:, 1]]
-    return Constraints(len(classes), pairs[same], pairs[~same])
+def closure_benchmark(size: float, seed: int) -> tuple[pd.DataFrame, str]:
+    paper, million = (round(size * _ITEMS), round(size * _ANSWERS)), round(size * _MILLION)
+    cases = {
+        "rules 1, 2 and 3": (*paper, "three"),
+        "rules 1 and 2": (*paper, "two"),
+        "rules 1 and 2, by matrix products": (*paper, "matrix"),
+        "rules 1 and 2, large": (million, million, "two"),
+    }
+    rows = []
+    for name, (items, pairs, form) in cases.items():
+        (known, seconds), _, peak_mb = isolated(_close, items, pairs, form, seed)
+        rows.append((name, items, pairs, known, seconds, peak_mb))
+    table = pd.DataFrame(rows, columns=["closure", "items", "given", "known", "seconds", "peak_mb"])
+    three, two, matrix, large = table.itertuples()
+    ahead = two.known == matrix.known and matrix.seconds >= 100 * two.seconds
+    targets = [
+        ("three rules within 2 s and 500 MB", three.seconds <= 2 and three.peak_mb <= 500),
+        ("a million pairs within 10 s", large.seconds <= 10),
+        ("the matrix products' result, at least 100 times as fast", ahead),
+    ]
+    return table, benchmark_page("Propagation", _CLOSURE, table, targets, size)
 
 
-def digits_fit(digits: Sequence[int], n_pairs: int, seed: int) -> tuple[float, int, float]:
-    """ARI, broken pairs and seconds, on the graph that the authors' code was given."""
-    X, classes = load_digits(return_X_y=True)
-    kept = np.isin(classes, digits or classes)
-    X, classes = X[kept], classes[kept]
-    neighbours, distances = nearest_neighbours(X, 10)
-    weights = np.exp(-((distances / distances[:, -1].mean()) ** 2) / 2)
-    starts = np.arange(len(X) + 1) * 10
-    graph = sparse.csr_array((weights.ravel(), neighbours.ravel(), starts), (len(X), len(X)))
-    model = COSC(len(set(classes)), affinity="precomputed", random_state=seed)
-    links, started = random_links(classes, n_pairs, seed), time.perf_counter()
-    model.fit(graph.maximum(graph.T), constraints=links)
-    seconds = time.perf_counter() - started
-    return adjusted_rand_score(classes, model.labels_), len(model.violations_), seconds
+def questions_benchmark(names: Sequence[str], raw_dir: str, seed: int) -> tuple[pd.DataFrame, str]:
+    rows: list[dict[str, Any]] = []
+    targets = []
+    for name in names:
+        features, classes, _ = load_genres(name, raw_dir)
+        problem = Problem(name, features, classes, [], [])
+        random, guided = (interview(problem, Arm(s, 3), seed, 0).settled for s in (RANDOM, GUIDED))
+        row = {"data set": name, "items": len(classes), "random": random, "guided": guided}
+        rows.append(row | {"guided, an item": guided / len(classes)})
+        if name == "digits":
+            targets.append(("digits: at most 1.15 an item", guided <= 1.15 * len(classes)))
+        else:
+            targets.append((f"{name}: at most half of random choice", 2 * guided <= random))
+    table = pd.DataFrame(rows)
+    return table, benchmark_page("Choosing questions", _QUESTIONS, table, targets)
+
+
+def _close(n_items: int, n_pairs: int, form: str, seed: int) -> tuple[int, float]:
+    pairs = random_pairs(n_items, n_pairs, np.random.default_rng(seed))
+    given = true_links(pairs, np.arange(n_items) % _CLASSES)
+    must, cannot, started = given.must_link, given.cannot_link, time.perf_counter()
+    if form == "matrix":
+        known = _by_matrix_products(n_items, must, cannot)
+    else:
+        k = _CLASSES if form == "three" else None
+        known = Constraints(n_items, must, cannot).propagate(k).n_known
+    return known, time.perf_counter() - started
+
+
+def _by_matrix_products(n_items: int, must: IntArray, cannot: IntArray) -> int:
+    same, apart = np.eye(n_items, dtype=np.float32), np.zeros((n_items, n_items), np.float32)
+    for matrix, (a, b) in ((same, must.T), (apart, cannot.T)):
+        matrix[a, b] = matrix[b, a] = 1
+    while not np.array_equal(grown := np.sign(same @ same), same):
+        same = grown
+    return int(np.count_nonzero(same + same @ apart @ same) - n_items) // 2

@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    for module in ("jinja2", "platformdirs", *(["dlib"] if args.preset == "default" else [])):
+    for module in ("jinja2", *(["dlib"] if args.preset == "default" else [])):
         if find_spec(module) is None:
             raise ValueError(f"{module} is missing; get it with: pip install 'pairclust[video]'")
     from pairclust.cast.footage import counted

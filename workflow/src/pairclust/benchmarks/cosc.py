@@ -1,0 +1,59 @@
+"""COSC beside its authors' code, and its time on the genres."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import adjusted_rand_score
+
+from pairclust.benchmarks.measure import benchmark_page
+from pairclust.benchmarks.peer_tasks import random_pairs, true_links
+from pairclust.benchmarks.peer_tools import gaussian_graph
+from pairclust.core.types import IntArray
+from pairclust.datasets.genres import load_genres
+from pairclust.methods.cosc import COSC
+
+_AUTHORS = [((3, 8), 0, 0.97), ((3, 8), 200, 1.0), ((), 0, 0.81), ((), 1000, 0.85)]
+"""Digits (none for all), random pairs, and the ARI of cosc_v1_1 under Octave on one draw."""
+_DRAWS, _GENRE_PAIRS = 3, (0, 10_000, 50_000)
+_METHOD = (
+    "The digits have the 10-neighbour Gaussian graph that the authors' code (cosc_v1_1, under "
+    f"Octave, one draw) was given, and ours is the mean of {_DRAWS} draws. The genres have COSC's "
+    "defaults and one draw; their time includes the graph."
+)
+
+
+def cosc_benchmark(names: Sequence[str], raw_dir: str, seed: int) -> tuple[pd.DataFrame, str]:
+    X, classes, _ = load_genres("digits")
+    COSC(2).fit(X[:50])  # Loads the compiled code.
+    rows = []
+    for digits, n_pairs, theirs in _AUTHORS:
+        kept = np.isin(classes, digits or classes)
+        graph = gaussian_graph(X[kept])
+        fits = (_fit(graph, classes[kept], n_pairs, seed + i, True) for i in range(_DRAWS))
+        name = " ".join(["digits", *map(str, digits)])
+        mean = pd.DataFrame(fits).mean().to_dict()
+        rows.append({"data set": name, "pairs": n_pairs, **mean, "authors' ARI": theirs})
+    close = all(row["ARI"] >= row["authors' ARI"] - 0.03 for row in rows)
+    targets = [("at most 0.03 ARI behind the authors' code", close)]
+    for name in set(names) - {"digits"}:
+        X, classes, _ = load_genres(name, raw_dir)
+        own = [{"data set": name, "pairs": n, **_fit(X, classes, n, seed)} for n in _GENRE_PAIRS]
+        targets.append((f"a fit on {name} within 30 s", max(row["seconds"] for row in own) <= 30))
+        rows += own
+    table = pd.DataFrame(rows)
+    return table, benchmark_page("COSC", _METHOD, table, targets)
+
+
+def _fit(X: Any, classes: IntArray, n_pairs: int, seed: int, graph: bool = False) -> dict[str, Any]:
+    links = true_links(random_pairs(len(classes), n_pairs, np.random.default_rng(seed)), classes)
+    model = COSC(len(set(classes)), random_state=seed)
+    started = time.perf_counter()
+    (model.set_params(affinity="precomputed") if graph else model).fit(X, constraints=links)
+    return {
+        "seconds": time.perf_counter() - started,
+        "broken": len(model.violations_),
+        "ARI": adjusted_rand_score(classes, model.labels_),
+    }
