@@ -163,7 +163,7 @@ def _rule_3_at_scale(large: Runs, equal: Runs) -> Iterator[Claim]:
     for method in METHODS:
         gains = large.table(method, 3) - large.table(method, 2)
         budget = gains.mean().abs().idxmax()
-        measure = (
-            f"ARI gain of {method} over two rules where they differ most: {budget:,} questions"
-        )
+        where = f"where they differ most: {budget:,} questions"
+        where = where if gains.any(axis=None) else "at every budget"
+        measure = f"ARI gain of {method} over two rules {where}"
         yield judge(claim, large.name, measure, "", gains[budget])

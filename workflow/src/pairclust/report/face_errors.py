@@ -12,7 +12,7 @@ from pairclust.core.types import IntArray
 from pairclust.report.face_captions import credits
 from pairclust.report.style import BLACK, BLUE, GREY, VERMILION, journal_figure
 
-_FALSE = "false"
+_FALSE, _NOBODY = "false", "nobody's"
 _LARGEST_WITH_NUMBERS = 12
 
 
@@ -56,10 +56,11 @@ def _confusion(runs: Sequence[tuple[IntArray, IntArray]], people: Sequence[str])
     counts = np.zeros((len(people) + 1, len(people) + 1))
     for truth, labels in runs:
         np.add.at(counts, (truth, np.maximum(match_clusters(truth, labels), -1)), 1)
-    rows, columns = pd.Index([*people, _FALSE], name="truth"), pd.Index(people, name="cluster")
+    rows = pd.Index([*people, _FALSE], name="truth")
+    columns = pd.Index([*people, _NOBODY], name="cluster")
     totals = counts.sum(axis=1)
-    percent = 100 * counts[:, :-1] / np.maximum(totals, 1)[:, None]
-    return pd.DataFrame(percent.round(2), rows, columns)[totals > 0]
+    percent = pd.DataFrame(100 * counts / np.maximum(totals, 1)[:, None], rows, columns).round(2)
+    return percent[totals > 0].iloc[:, : None if counts[:, -1].any() else -1]
 
 
 def _curve(axes: Axes, one: TrackErrors, name: str) -> None:

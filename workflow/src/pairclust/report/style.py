@@ -59,7 +59,7 @@ def journal_figure(
 ) -> Iterator[Figure]:
     """Yield a figure; then save it, captioned, as ``stem`` .pdf and .png, and its data as .csv."""
     with mpl.rc_context(_SETTINGS):
-        lines = textwrap.wrap(caption, 140)
+        lines = textwrap.wrap(caption, 140, break_on_hyphens=False)
         caption_height = 0.115 * len(lines) + 0.08
         figure = Figure(figsize=(PAGE_WIDTH, height + caption_height))
         share = caption_height / (height + caption_height)
