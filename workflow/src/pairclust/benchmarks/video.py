@@ -31,7 +31,8 @@ _METHOD = (
     "were split. A rerun has one correction.\n\n"
     "The annotation is model-labelled, and **its boxes came from the same detector that the "
     "default preset uses**. That favours the default, and faces that this detector misses are "
-    "counted against neither preset."
+    "counted against neither preset. No threshold was fitted to its labels, but the tracker was "
+    "debugged on this film, so it is not a held-out test."
 )
 
 

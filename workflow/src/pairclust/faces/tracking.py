@@ -1,12 +1,12 @@
 """Linking sightings into tracks by overlap and histogram intersection (Ortiz et al. 2013)."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import combinations, compress, groupby
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from pairclust.core.types import FloatArray
+from pairclust.core.types import BoolArray, FloatArray
 from pairclust.faces.shots import MOMENT_SECONDS, ROUNDING, intersection
 from pairclust.faces.sighting import SAME_PLACE, Sighting
 
@@ -30,6 +30,8 @@ def link_tracks(sightings: Sequence[Sighting], histograms: Iterable[FloatArray])
         for row, column in np.ndindex(fits.shape):
             (track, before), (index, after) = alive[row], faces[column]
             fits[row, column] = _fit(sightings[track[-1]], sightings[index], before, after)
+        clear = ~_crossing([track for track, _ in alive], fits > 0, sightings)
+        alive, fits = list(compress(alive, clear)), fits[clear]
         rows, columns = linear_sum_assignment(fits, maximize=True)
         row_of = {c: r for r, c in zip(rows, columns, strict=True) if fits[r, c] > 0}
         for column, (index, histogram) in enumerate(faces):
@@ -50,6 +52,17 @@ def is_long_enough(track: Track, sightings: Sequence[Sighting]) -> bool:
 
 def is_sure(track: Track, sightings: Sequence[Sighting]) -> bool:
     return any(sightings[index].sure for index in track)
+
+
+def _crossing(tracks: list[Track], fitting: BoolArray, sightings: Sequence[Sighting]) -> BoolArray:
+    """The tracks that were seen together and now fit one face. They end, lest they swap people."""
+    spans = [(sightings[track[0]].frame, sightings[track[-1]].frame) for track in tracks]
+    crossing = np.zeros(len(tracks), dtype=bool)
+    for rivals in fitting.T:
+        for a, b in combinations(np.flatnonzero(rivals), 2):
+            if spans[a][0] <= spans[b][1] and spans[b][0] <= spans[a][1]:
+                crossing[[a, b]] = True
+    return crossing
 
 
 def _may_go_on(last: Sighting, now: Sighting) -> bool:
