@@ -6,7 +6,7 @@ from sklearn.datasets import load_digits
 from sklearn.metrics import adjusted_rand_score
 
 from pairclust import COSC, Constraints, InconsistentConstraints
-from pairclust.benchmarks.propagation import AUTHORS_COSC, digits_fit
+from pairclust.benchmarks.cosc import AUTHORS_COSC, digits_fit
 from pairclust.constraints.links import known_blocks
 from pairclust.graphs.cut_graphs import merged_graph
 from pairclust.graphs.cut_recursion import recursive_split
@@ -74,4 +74,4 @@ def test_threads_do_not_change_the_result():
 
 @pytest.mark.parametrize(("digits", "n_pairs", "theirs"), AUTHORS_COSC)
 def test_digits_are_no_worse_than_with_the_authors_code(digits, n_pairs, theirs):
-    assert digits_fit(digits, n_pairs, seed=0)[0] >= theirs - 0.03
+    assert digits_fit(digits, n_pairs, seed=0)["ARI"] >= theirs - 0.03

@@ -15,7 +15,7 @@ from pairclust.core.types import IntArray
 from pairclust.datasets.genres import load_genres
 from pairclust.methods.cosc import COSC
 
-_AUTHORS = [((3, 8), 0, 0.97), ((3, 8), 200, 1.0), ((), 0, 0.81), ((), 1000, 0.85)]
+AUTHORS_COSC = [((3, 8), 0, 0.97), ((3, 8), 200, 1.0), ((), 0, 0.81), ((), 1000, 0.85)]
 """Digits (none for all), random pairs, and the ARI of cosc_v1_1 under Octave on one draw."""
 _DRAWS, _GENRE_PAIRS = 3, (0, 10_000, 50_000)
 _METHOD = (
@@ -26,13 +26,10 @@ _METHOD = (
 
 
 def cosc_benchmark(names: Sequence[str], raw_dir: str, seed: int) -> tuple[pd.DataFrame, str]:
-    X, classes, _ = load_genres("digits")
-    COSC(2).fit(X[:50])  # Loads the compiled code.
+    digits_fit((3, 8), 0, seed)  # Loads the compiled code.
     rows = []
-    for digits, n_pairs, theirs in _AUTHORS:
-        kept = np.isin(classes, digits or classes)
-        graph = gaussian_graph(X[kept])
-        fits = (_fit(graph, classes[kept], n_pairs, seed + i, True) for i in range(_DRAWS))
+    for digits, n_pairs, theirs in AUTHORS_COSC:
+        fits = (digits_fit(digits, n_pairs, seed + draw) for draw in range(_DRAWS))
         name = " ".join(["digits", *map(str, digits)])
         mean = pd.DataFrame(fits).mean().to_dict()
         rows.append({"data set": name, "pairs": n_pairs, **mean, "authors' ARI": theirs})
@@ -45,6 +42,12 @@ def cosc_benchmark(names: Sequence[str], raw_dir: str, seed: int) -> tuple[pd.Da
         rows += own
     table = pd.DataFrame(rows)
     return table, benchmark_page("COSC", _METHOD, table, targets)
+
+
+def digits_fit(digits: Sequence[int], n_pairs: int, seed: int) -> dict[str, Any]:
+    X, classes, _ = load_genres("digits")
+    kept = np.isin(classes, digits or classes)
+    return _fit(gaussian_graph(X[kept]), classes[kept], n_pairs, seed, graph=True)
 
 
 def _fit(X: Any, classes: IntArray, n_pairs: int, seed: int, graph: bool = False) -> dict[str, Any]:
