@@ -39,7 +39,7 @@ class ConstrainedClusterer(ClusterMixin, BaseEstimator):
         with serial_libraries():
             labels = self._cluster(views, links, rng)
         self.labels_ = in_order_of_appearance(labels)
-        self.violations_ = links.violations(self.labels_)
+        self._fitted_links = links
         found = self.labels_.max() + 1
         if self.n_clusters is not None and found < self.n_clusters:
             warnings.warn(
@@ -48,6 +48,11 @@ class ConstrainedClusterer(ClusterMixin, BaseEstimator):
                 stacklevel=2,
             )
         return self
+
+    @property
+    def violations_(self) -> list[tuple[int, int]]:
+        """The given pairs that ``labels_`` break. Listed on demand: there can be millions."""
+        return self._fitted_links.violations(self.labels_)
 
     def _cluster(self, views: list[Any], links: Constraints, rng: np.random.Generator) -> IntArray:
         """Labels for checked views (float64 rows, or affinities if precomputed)."""
