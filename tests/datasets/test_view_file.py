@@ -122,3 +122,14 @@ def test_tracks_leave_unlisted_items_free(tmp_path):
     links = read_tracks(path, list("abcde"))
     assert links.must_link.tolist() == [[0, 1]]
     assert links.cannot_link.tolist() == [[0, 2], [1, 2]]
+
+
+def test_na_is_no_track_and_accents_match_however_they_are_composed(tmp_path):
+    file = saved(tmp_path, "id,track\na,NA\nb,NA\nc,1\ne\u0301,1\n", "tracks.csv")
+    assert read_tracks(file, ["a", "b", "c", "\xe9"]).must_link.tolist() == [[2, 3]]
+
+
+def test_a_row_of_totals_is_refused_but_an_item_may_be_called_total(tmp_path):
+    with pytest.raises(ValueError, match="line 4: a row of totals"):
+        read_view(saved(tmp_path, "id,x,y\na,1,2\nb,3,4\nTotal,4,6\n"))
+    assert read_view(saved(tmp_path, "id,x,y\nBP,1,2\nEni,3,4\nTotal,2,2\n")).ids[2] == "Total"

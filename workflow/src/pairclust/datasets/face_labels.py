@@ -1,6 +1,7 @@
 """Labels as tables spell them."""
 
 from collections.abc import Iterable
+from unicodedata import normalize
 
 import numpy as np
 
@@ -16,7 +17,9 @@ def numbered_labels(names: Iterable[str]) -> tuple[IntArray, tuple[str, ...]]:
     Names that differ only in letter case or spacing are one person, spelt as at first.
     """
     names = list(names)
-    keys = ["-".join(name.casefold().replace("_", " ").split()) for name in names]
+    keys = [
+        "-".join(normalize("NFKC", name).casefold().replace("_", " ").split()) for name in names
+    ]
     spelling = dict(zip(reversed(keys), reversed(names), strict=True))
     people = sorted(spelling.keys() - _SPECIAL.keys())
     codes = _SPECIAL | {person: number for number, person in enumerate(people)}

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pairclust.core.types import IntArray
+from pairclust.datasets.number_cells import MISSING
 from pairclust.datasets.table_file import whole_numbers
 
 
@@ -14,11 +15,18 @@ def tracks_and_frames(table: pd.DataFrame, path: Path) -> tuple[IntArray, IntArr
     if table.empty:
         raise ValueError(f"{path} has no rows under its header")
     require_cells(table, "track", path)
+    for line, cell in table["track"][lacks_track(table)].items():
+        raise ValueError(f"{path}, line {line}: the track is missing ({cell!r})")
     try:
         tracks = whole_numbers(table, "track", path)
     except ValueError:
         tracks = np.unique(table["track"].str.casefold(), return_inverse=True)[1]
     return tracks, whole_numbers(table, "frame", path) if is_filled(table, "frame") else None
+
+
+def lacks_track(table: pd.DataFrame) -> pd.Series:
+    """Taken as a name, R's NA would must-link all items that have no track."""
+    return table["track"].str.lower().isin({"", *MISSING})
 
 
 def is_filled(table: pd.DataFrame, column: str) -> bool:

@@ -43,7 +43,9 @@ def load_genres(name: str, raw_dir: str | Path = "data/raw") -> GenreSet:
     genres = table[column] if column else _official_genres(table["video"], path)
     if (genres == "").any():
         raise ValueError(f"{path}, line {(genres == '').idxmax()}: the {column} is empty")
-    names, labels = np.unique(genres.str.lower().to_numpy(dtype=str), return_inverse=True)
+    names, labels = np.unique(
+        genres.str.normalize("NFKC").str.lower().to_numpy(dtype=str), return_inverse=True
+    )
     features = scale(numbers(table.loc[genres.index], columns, path))
     return GenreSet(features, labels, tuple(names.tolist()))
 

@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 
 class ItemIndex:
     def __init__(self, ids: Sequence[str]) -> None:
         self._rows = {str(name): row for row, name in enumerate(ids)}
+        # macOS file names spell accents in two characters, and keyboards in one.
+        self._composed = {normalize("NFC", name): row for name, row in self._rows.items()}
 
     def row(self, name: str, path: str | Path, line: int) -> int:
         """The row of the item that a line of a file names."""
         if name in self._rows:
             return self._rows[name]
+        if (row := self._composed.get(normalize("NFC", name))) is not None:
+            return row
         problem = f"unknown id {name!r}{self._hint(name)}" if name else "an id is missing"
         raise ValueError(f"{path}, line {line}: {problem}")
 

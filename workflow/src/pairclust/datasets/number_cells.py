@@ -9,6 +9,7 @@ import numpy as np
 
 from pairclust.core.types import FloatArray
 
+MISSING = {"nan", "na", "n/a", "#n/a", "null", "none", "inf", "-inf", "?"}
 _NUMBER = re.compile(r"[+\-\N{MINUS SIGN}]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _PLAIN = str.maketrans({",": ".", "\N{MINUS SIGN}": "-"})

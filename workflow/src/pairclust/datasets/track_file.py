@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from pairclust.constraints.links import Constraints
-from pairclust.datasets.face_tracks import tracks_and_frames
+from pairclust.datasets.face_tracks import lacks_track, tracks_and_frames
 from pairclust.datasets.item_ids import ItemIndex
 from pairclust.datasets.table_file import read_table
 
@@ -14,7 +14,7 @@ from pairclust.datasets.table_file import read_table
 def read_tracks(path: Path, ids: Sequence[str]) -> Constraints:
     """The links that the tracks give. An item that is not listed, or has no track, gets none."""
     table = read_table(path, ("id", "track"), ("frame",))
-    table = table[table["track"] != ""]
+    table = table[~lacks_track(table)]
     if table.empty:
         return Constraints(len(ids))
     index, line_of = ItemIndex(ids), dict[int, int]()

@@ -9,12 +9,11 @@ import numpy as np
 
 from pairclust.core.progress import progress
 from pairclust.core.types import FloatArray
-from pairclust.datasets.number_cells import NumberReader, is_number
+from pairclust.datasets.number_cells import MISSING, NumberReader, is_number
 from pairclust.datasets.table_file import Row, first_rows, padded, read_rows, unprotected
 
 # A comma may be a decimal mark, so the other separators go before it.
 _SEPARATORS = ("\t", ";", "|", ",", " ")
-_MISSING = {"nan", "na", "n/a", "#n/a", "null", "none", "inf", "-inf", "?"}
 
 
 class View(NamedTuple):
@@ -69,7 +68,17 @@ def _text_view(path: Path) -> View:
                 raise ValueError(f"{path}, line {line}: the id {problem}; each row needs its own")
         rows.append(reader.read(line, cells))
     reader.finish()
-    return View(path, None if id_column is None else list(line_of), np.array(rows))
+    view = View(path, None if id_column is None else list(line_of), np.array(rows))
+    if view.ids and len(rows) > 2 and _ends_in_totals(view.ids, view.rows):
+        raise ValueError(
+            f"{path}, line {line_of[view.ids[-1]]}: a row of totals is no item; delete it"
+        )
+    return view
+
+
+def _ends_in_totals(ids: list[str], rows: FloatArray) -> bool:
+    is_named = ids[-1].casefold().removeprefix("grand ") in ("total", "totals", "sum")
+    return is_named and np.allclose(rows[-1], rows[:-1].sum(axis=0), rtol=0.01)
 
 
 def _fit(head: list[Row]) -> tuple[int, int]:
@@ -140,4 +149,4 @@ def _names_id(cells: list[str]) -> bool:
 
 
 def _is_value(cell: str) -> bool:
-    return is_number(cell) or cell.lower() in _MISSING
+    return is_number(cell) or cell.lower() in MISSING
