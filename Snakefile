@@ -12,9 +12,8 @@ ROOT = Path(workflow.basedir)
 if (ROOT / "workflow/src").is_dir():
     # A checkout runs its own library, in jobs and conda environments too.
     sys.path.insert(0, str(ROOT / "workflow/src"))
-    os.environ["PYTHONPATH"] = os.pathsep.join(
-        filter(None, [sys.path[0], os.environ.get("PYTHONPATH")])
-    )
+    folders = filter(None, [sys.path[0], os.environ.get("PYTHONPATH")])
+    os.environ.update(PYTHONPATH=os.pathsep.join(folders))
 
 
 configfile: ROOT / "config/config.yaml"

@@ -1,4 +1,4 @@
-# Every stage in about two minutes, on bundled data. It checks the workflow, not the papers.
+# Every stage in a few minutes, on bundled data. It checks the workflow, not the papers.
 
 results_dir: results-quick
 

@@ -1,5 +1,9 @@
 # Speed, memory and accuracy against the targets. Nothing is downloaded: what is absent is left out.
 
+
+include: "functions/benchmark.smk"
+
+
 BLIP = fetched_files("blip10000-42")
 FILM = fetched_files("tears-of-steel")
 SIZED = {"size": BENCHMARK["size"], "seed": config["seed"]}
@@ -29,11 +33,6 @@ MEASURES = {
     "video": ("video", "video_benchmark", ON_FILM, FILM),
 }
 BENCHMARK_PAGES = [f"{RESULTS}/benchmark/{name}.md" for name in MEASURES]
-
-
-def benchmark_code(wildcards):
-    presets = ["cast.embedding_preset", "cast.paper_preset"] if wildcards.name == "video" else []
-    return code("benchmark.py", f"benchmarks.{MEASURES[wildcards.name][0]}", *presets)
 
 
 rule benchmark_page:

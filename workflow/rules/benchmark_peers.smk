@@ -4,6 +4,10 @@ from importlib.util import find_spec
 
 from pairclust.benchmarks import peer_names
 
+
+include: "functions/benchmark_peers.smk"
+
+
 BENCHMARK = config["benchmark"]
 PUBLIC_SETS = {source.dataset for source in sources()}
 PEER_SETS = [n for n in BENCHMARK["datasets"] if n not in PUBLIC_SETS or fetched_files(n)]
@@ -22,17 +26,6 @@ PEERS_LEFT_OUT = [
     for name in [*BENCHMARK["datasets"], *peer_names.PACKAGES]
     if name not in PEER_SETS + PEER_TOOLS
 ]
-
-
-def peer_draws(wildcards):
-    fewer = BENCHMARK["fewer_draws"].get(wildcards.task, {})
-    fewer = fewer | {peer_names.OURS_WITHOUT_K: BENCHMARK["draws_without_k"]}
-    return min(BENCHMARK["draws"], fewer.get(wildcards.peer, BENCHMARK["draws"]))
-
-
-def peer_code(wildcards):
-    is_ours = peer_names.PACKAGES[wildcards.peer] == "pairclust"
-    return code("peer_scores.py", *(["methods.constrained_spectral"] if is_ours else []))
 
 
 rule peer_task:

@@ -7,6 +7,10 @@ from pairclust.datasets.face_models import model_folder, present_models
 from pairclust.datasets.genre_choice import choose_genres, genre_files, genres_notice
 from pairclust.datasets.sources import sources
 
+
+include: "functions/data.smk"
+
+
 FACES = config["faces"]
 try:
     FACE_SETS = face_catalogue.chosen_sets(FACES["roles"], FACES["datasets"], RAW)
@@ -26,23 +30,6 @@ DATA_NOTICES = [
 
 wildcard_constraints:
     dataset="|".join(map(re.escape, FACE_SETS)),
-
-
-def fetched_files(dataset):
-    """A public data set's files; none unless all are there."""
-    files = [Path(RAW, dataset, source.file) for source in sources() if source.dataset == dataset]
-    return files if all(file.is_file() for file in files) else []
-
-
-def face_spec(wildcards):
-    """The part of a user's entry that says where the data is."""
-    entry = FACES["datasets"].get(wildcards.dataset)
-    return entry and {key: entry[key] for key in ("layout", "path", "tracks") if key in entry}
-
-
-def face_data_code(wildcards):
-    loader = face_catalogue.loader_module(wildcards.dataset, face_spec(wildcards), RAW)
-    return code("face_data.py", loader)
 
 
 # The fetch rules declare no output, so that no other target can call on them.

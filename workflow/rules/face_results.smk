@@ -2,6 +2,10 @@
 
 from importlib.util import find_spec
 
+
+include: "functions/face_results.smk"
+
+
 PUBLISHED = shipped("config/published.csv")
 TABLE_NUMBERS = "12345"
 TABLE_ROLES = {"3": "film", "4": "series", "5": "web"}
@@ -24,26 +28,6 @@ FACE_RESULTS = [
     *paths(page_files(f"{RESULTS}/faces/claims")),
     f"{RESULTS}/faces/scores.csv",
 ]
-
-
-def of_each(name, datasets=FACE_SETS):
-    return [f"{WORK}/faces/{dataset}/{name}" for dataset in datasets]
-
-
-def face_scores(study, methods=None, datasets=FACE_SETS):
-    return [
-        f"{WORK}/faces/{dataset}/scores/{study}/{method}.csv"
-        for dataset in datasets
-        for method in methods or STUDY_METHODS[study]
-    ]
-
-
-def table_scores(wildcards):
-    if role := TABLE_ROLES.get(wildcards.number):
-        return face_scores(
-            "links", datasets=[name for name in FACE_SETS if FACE_SETS[name] == role]
-        )
-    return face_scores("steps", ["CS-VFC" if wildcards.number == "1" else "CMVFC"])
 
 
 CURVE_SCORES = {

@@ -2,13 +2,13 @@
 
 from pairclust.experiments.face_studies import FacePlan
 
+
+include: "functions/features.smk"
+
+
 PLANS = {name: FacePlan(name, role, FACES) for name, role in FACE_SETS.items()}
 FACE_WORK = f"{WORK}/faces/{{dataset}}"
 FACE_LOGS = f"{LOGS}/faces/{{dataset}}"
-
-
-def length_threshold(wildcards):
-    return FACES["length_threshold"] if wildcards.draws == "errors" else None
 
 
 rule face_descriptors:

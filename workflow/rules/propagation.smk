@@ -1,5 +1,9 @@
 # Voiron et al. 2015: figures 7 to 10 and the verdicts on its claims.
 
+
+include: "functions/propagation.smk"
+
+
 PROPAGATION = config["propagation"]
 PROPAGATION_PLAN = f"{WORK}/propagation/plan.pickle"
 RUNS_A_JOB = {"counts": 1000, "small": 5, "large": 1, "strategies": 2}
@@ -19,23 +23,6 @@ PROPAGATION_RESULTS = [
     f"{RESULTS}/propagation/claims.md",
     f"{RESULTS}/propagation/claims.csv",
 ]
-
-
-def study_scores(*studies):
-    """The score files of these studies, each with a batch of runs."""
-    files = []
-    for study in studies:
-        runs, batch = PROPAGATION["runs"][study], RUNS_A_JOB[study]
-        for first in range(0, runs, batch):
-            last = min(first + batch, runs) - 1
-            files.append(f"{WORK}/propagation/{study}/runs{first}-{last}.csv")
-    return files
-
-
-def plan_settings():
-    unused = ("genres", "n_neighbors", "cosc_starts", "runs")
-    settings = {key: value for key, value in PROPAGATION.items() if key not in unused}
-    return settings | {"runs": {"large": PROPAGATION["runs"]["large"]}}
 
 
 rule propagation_plan:

@@ -1,5 +1,9 @@
 # Both papers together: the verdicts, one page of everything, and the docs.
 
+
+include: "functions/report.smk"
+
+
 SHOWN = [
     *(f"{stem}.md" for stem in FACE_TABLE_STEMS),
     *(file for file in FACE_FIGURES + PROPAGATION_FIGURES if file.endswith(".png")),
@@ -9,14 +13,6 @@ SUMMARY_RESULTS = [f"{RESULTS}/{name}" for name in ("claims.md", "provenance.csv
 
 
 report: "../report/workflow.rst"
-
-
-def shown_in_docs(_):
-    tiers = {face_catalogue.tier(name) for name in FACE_SETS}
-    if tiers != {"public"} or GENRES != "blip10000-42":
-        used = ", ".join([*FACE_SETS, GENRES])
-        raise WorkflowError(f"the docs show the public data, not {used}; see the fetch target")
-    return SHOWN
 
 
 rule claims:
@@ -85,7 +81,7 @@ rule docs:
     conda:
         ENVIRONMENT
     params:
-        results=RESULTS,
+        results=lambda _, input: Path(input[0]).parent,
     message:
         "Refresh docs/results and the README's findings"
     script:

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pairclust.datasets.face_models import opened_models
@@ -13,6 +14,6 @@ with logged(snakemake):
         read_faces(snakemake.input.faces).images,
         load(snakemake.input.samples).values(),
     )
-    with opened_models(snakemake.params.folder) as models:
+    with opened_models(Path(snakemake.input.models[0]).parent) as models:
         scores = network_scores(snakemake.wildcards.dataset, images, samples, models)
     scores.to_csv(snakemake.output[0], index=False)
