@@ -48,7 +48,7 @@ rule benchmark_page:
     conda:
         ENVIRONMENT
     # A timed job has the machine to itself.
-    threads: workflow.cores or 2
+    threads: workflow.resource_settings.cores or 2
     resources:
         mem_mb=8000,
         runtime=60,
