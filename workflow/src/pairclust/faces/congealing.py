@@ -142,7 +142,7 @@ def _pixels_at(points: FloatArray, pose: FloatArray) -> np.ndarray:
     return pixels
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(cache=True, nogil=True, fastmath=True, forceinline=True)  # Rounds alike, cached or not.
 def _log_likelihood(
     points: FloatArray, field: FloatArray, memberships: Pixels, pose: FloatArray
 ) -> float:

@@ -13,7 +13,10 @@ from numba import njit
 from pairclust.core.types import FloatArray, IntArray
 
 _FLOAT_RULES = {"reassoc", "contract", "nsz"}  # Enough to vectorise; delta may be infinite.
-_compiled = njit(cache=True, nogil=True, fastmath=_FLOAT_RULES, error_model="numpy")
+# A helper that is not inlined rounds differently when just compiled than when read from the cache.
+_compiled = njit(
+    cache=True, nogil=True, forceinline=True, fastmath=_FLOAT_RULES, error_model="numpy"
+)
 
 _MAX_ROUNDS = 2000
 _NEW_CANDIDATES = 96
