@@ -25,11 +25,15 @@ _KEYS = ["file", "column", "rows"]
 _GROUPS = ["dataset", "method", "condition", "metric", "view", "panel", "rules", "strategy"]
 # The spread of two runs, and the numbers of faces and clusters.
 _UNSTABLE = ["std", "spearman_std", "change", "low", "high", "face", "place", "cluster"]
+# Without must-links the simulated tracks' graphs fall apart, and rounding picks among the parts.
+_UNLINKED = ["NoPC", "No-link", "Cannot-link"]
 
 
 def means(results: Path) -> Iterator[tuple[str, str, str, float]]:
     for stem in FIGURES + TABLES:
         table = pd.read_csv(results / f"{stem}.csv")
+        if "condition" in table:
+            table = table[~table["condition"].isin(_UNLINKED)]
         numbers = table.drop(columns=_UNSTABLE + _GROUPS, errors="ignore").select_dtypes("number")
         parts = {"all": numbers}
         for column in table.columns.intersection(_GROUPS):
