@@ -1,6 +1,7 @@
 """Finding items by the user's ids, which are text."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
 
@@ -8,8 +9,6 @@ from unicodedata import normalize
 class ItemIndex:
     def __init__(self, ids: Sequence[str]) -> None:
         self._rows = {str(name): row for row, name in enumerate(ids)}
-        # macOS file names spell accents in two characters, and keyboards in one.
-        self._composed = {normalize("NFC", name): row for name, row in self._rows.items()}
 
     def row(self, name: str, path: str | Path, line: int) -> int:
         """The row of the item that a line of a file names."""
@@ -19,6 +18,11 @@ class ItemIndex:
             return row
         problem = f"unknown id {name!r}{self._hint(name)}" if name else "an id is missing"
         raise ValueError(f"{path}, line {line}: {problem}")
+
+    @cached_property
+    def _composed(self) -> dict[str, int]:
+        """macOS file names spell accents in two characters, and keyboards in one."""
+        return {normalize("NFC", name): row for name, row in self._rows.items()}
 
     def _hint(self, name: str) -> str:
         for known in self._rows:
