@@ -7,7 +7,7 @@ import av
 import cv2
 import numpy as np
 
-from pairclust.datasets.orl import load_orl
+from pairclust.papers.cao2015.data.orl import load_orl
 
 RATE, SHOT_FRAMES, SIZE, FACE = 12, 12, (640, 360), (138, 168)
 PLACES = (90, 400)

@@ -12,11 +12,11 @@ import h5py
 import numpy as np
 from scipy.io import savemat
 
-from pairclust.core.face_set import FaceSet
-from pairclust.datasets.face_files import YOUTUBE_SIX
-from pairclust.datasets.orl import load_orl
 from pairclust.faces.descriptors import raw_descriptors
 from pairclust.faces.simulation import simulate_track
+from pairclust.papers.cao2015.data.face_set import FaceSet
+from pairclust.papers.cao2015.data.locations import YOUTUBE_SIX
+from pairclust.papers.cao2015.data.orl import load_orl
 
 PEOPLE, TRACKS_EACH, FACES_EACH = 3, 4, 4
 MAT_VARIABLES = ("X", "X_train", "fea", "X1")

@@ -35,5 +35,5 @@ def done(first_run, tmp_path):
 @pytest.fixture(autouse=True)
 def no_downloads(monkeypatch, tmp_path):
     """An empty cache, and an address at which there is nothing."""
-    monkeypatch.setattr("pairclust.datasets.face_models.user_cache_path", lambda _: tmp_path / "c")
-    monkeypatch.setattr("pairclust.datasets.face_models.BASE_URL", (tmp_path / "none/").as_uri())
+    monkeypatch.setattr("pairclust.video.models.user_cache_path", lambda _: tmp_path / "c")
+    monkeypatch.setattr("pairclust.video.models.BASE_URL", (tmp_path / "none/").as_uri())

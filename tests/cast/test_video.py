@@ -8,8 +8,8 @@ import pytest
 
 from films import FACE, PLACES, SHOT_FRAMES, SHOTS, write_film
 from pairclust.cast import scan
-from pairclust.datasets.face_loading import load_faces
-from pairclust.datasets.face_models import MODELS
+from pairclust.papers.cao2015.data.loading import load_faces
+from pairclust.video.models import MODELS
 
 PEOPLE = [person for shot in SHOTS for person, _ in shot]
 RERUN = "video film.mp4 -o out --links links.csv"

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pairclust.datasets.link_file import read_links
+from pairclust.files.links import read_links
 
 CLASSES = np.arange(18) % 3
 IDS = [f"i{item}" for item in range(18)]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pairclust import Constraints, sparse_code
-from pairclust.datasets.orl import load_orl
+from pairclust.papers.cao2015.data.orl import load_orl
 
 RNG = np.random.default_rng(0)
 FACES = load_orl()[0][:24, ::8, ::8].reshape(24, -1) / 2000

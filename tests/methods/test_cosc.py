@@ -8,9 +8,9 @@ from sklearn.metrics import adjusted_rand_score
 from pairclust import COSC, Constraints, InconsistentConstraints
 from pairclust.benchmarks.cosc import AUTHORS_COSC, digits_fit
 from pairclust.constraints.links import known_blocks
-from pairclust.graphs.cut_graphs import merged_graph
-from pairclust.graphs.cut_recursion import recursive_split
 from pairclust.graphs.gaussian_graph import unit_edges
+from pairclust.methods.cosc.graphs import merged_graph
+from pairclust.methods.cosc.recursion import recursive_split
 
 
 def true_links(classes, count, rng):

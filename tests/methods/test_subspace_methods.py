@@ -7,7 +7,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from pairclust import CMVFC, CSVFC, SSC, Constraints
 from pairclust.core.scores import matched_accuracy, nmi
-from pairclust.datasets.face_loading import load_faces
+from pairclust.papers.cao2015.data.loading import load_faces
 
 TRACKS = np.arange(36) // 3
 LINKS = Constraints.from_tracks(TRACKS, np.r_[np.arange(27) % 9, 9 + np.arange(9)])

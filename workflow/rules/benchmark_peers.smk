@@ -31,7 +31,7 @@ PEERS_LEFT_OUT = [
 rule peer_task:
     input:
         data=lambda wildcards: fetched_files(wildcards.task),
-        code=code("peer_task.py", "datasets.public_mats"),
+        code=code("peer_task.py", "papers.cao2015.data.public_mats"),
     output:
         f"{WORK}/peers/{{task}}/task.npz",
     log:

@@ -1,8 +1,8 @@
 # The checked config, and the paths and helpers that every stage uses.
 
 from pairclust.core.sources import module_file, with_imports
-from pairclust.experiments.run_lock import lock_for_life
-from pairclust.experiments.settings import check_config
+from pairclust.papers.common.run_lock import lock_for_life
+from pairclust.papers.common.settings import check_config
 
 try:
     check_config(config, ROOT / "workflow/schemas/config.yaml")

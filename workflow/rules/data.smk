@@ -2,10 +2,10 @@
 
 import re
 
-from pairclust.datasets import face_catalogue
-from pairclust.datasets.face_models import model_folder, present_models
-from pairclust.datasets.genre_choice import choose_genres, genre_files, genres_notice
-from pairclust.datasets.sources import sources
+from pairclust.papers.cao2015.data import catalogue as face_catalogue
+from pairclust.video.models import model_folder, present_models
+from pairclust.papers.voiron2015.genre_choice import choose_genres, genre_files, genres_notice
+from pairclust.papers.common.sources import sources
 
 
 include: "functions/data.smk"

@@ -1,7 +1,7 @@
 # Cao et al. 2015: graphs, and the clustering runs that are scored.
 
-from pairclust.experiments.face_arms import ESTIMATORS
-from pairclust.experiments.face_studies import STUDY_METHODS
+from pairclust.papers.cao2015.arms import ESTIMATORS
+from pairclust.papers.cao2015.studies import STUDY_METHODS
 
 
 include: "functions/faces.smk"

@@ -1,6 +1,6 @@
 # Descriptors of all faces; then each repetition's sample of faces, with its constraints.
 
-from pairclust.experiments.face_studies import FacePlan
+from pairclust.papers.cao2015.studies import FacePlan
 
 
 include: "functions/features.smk"

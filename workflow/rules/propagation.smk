@@ -52,7 +52,7 @@ rule propagation_plan:
 rule propagation_scores:
     input:
         plan=PROPAGATION_PLAN,
-        code=code("propagation_scores.py", "experiments.propagation_studies"),
+        code=code("propagation_scores.py", "papers.voiron2015.studies"),
     output:
         f"{WORK}/propagation/{{study}}/runs{{first}}-{{last}}.csv",
     log:

@@ -2,8 +2,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pairclust.experiments.job import logged
-from pairclust.report.markup import write_csv
+from pairclust.papers.common.job import logged
+from pairclust.papers.common.markup import write_csv
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

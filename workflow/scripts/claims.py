@@ -1,8 +1,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pairclust.experiments.job import logged
-from pairclust.report.summary import joined_claims
+from pairclust.papers.common.job import logged
+from pairclust.papers.common.summary import joined_claims
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,8 +1,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pairclust.experiments.job import logged
-from pairclust.report.docs import write_docs
+from pairclust.papers.common.docs import write_docs
+from pairclust.papers.common.job import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,10 +1,10 @@
 from typing import TYPE_CHECKING
 
-from pairclust.experiments.face_scores import read_scores
-from pairclust.experiments.face_tables import ablation_table
-from pairclust.experiments.job import logged
-from pairclust.report.face_captions import ablation_caption
-from pairclust.report.tables import ablation_cells, write_table
+from pairclust.papers.cao2015.figures.captions import ablation_caption
+from pairclust.papers.cao2015.scores import read_scores
+from pairclust.papers.cao2015.tables import ablation_table
+from pairclust.papers.common.job import logged
+from pairclust.papers.common.tables import ablation_cells, write_table
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,8 +1,8 @@
 from typing import TYPE_CHECKING
 
-from pairclust.experiments.face_scores import read_scores
-from pairclust.experiments.job import logged
-from pairclust.report.markup import write_csv
+from pairclust.papers.cao2015.scores import read_scores
+from pairclust.papers.common.job import logged
+from pairclust.papers.common.markup import write_csv
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

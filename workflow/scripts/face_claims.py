@@ -3,12 +3,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from pairclust.experiments.face_claims import NOTES, face_claims
-from pairclust.experiments.face_scores import read_scores
-from pairclust.experiments.job import logged, stored
-from pairclust.report.claims import claims_page
-from pairclust.report.face_captions import credits
-from pairclust.report.markup import write_csv
+from pairclust.papers.cao2015.claims import NOTES, face_claims
+from pairclust.papers.cao2015.figures.captions import credits
+from pairclust.papers.cao2015.scores import read_scores
+from pairclust.papers.common.claim_page import claims_page
+from pairclust.papers.common.job import logged, stored
+from pairclust.papers.common.markup import write_csv
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,8 +1,8 @@
 from typing import TYPE_CHECKING
 
-from pairclust.experiments.face_scores import by_feature, by_sampling_number, read_scores, summary
-from pairclust.experiments.job import logged
-from pairclust.report.face_curves import figure4, figure5, figure6
+from pairclust.papers.cao2015.figures.curves import figure4, figure5, figure6
+from pairclust.papers.cao2015.scores import by_feature, by_sampling_number, read_scores, summary
+from pairclust.papers.common.job import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

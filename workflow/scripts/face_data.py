@@ -1,8 +1,8 @@
 from typing import TYPE_CHECKING
 
-from pairclust.datasets.face_loading import load_faces
-from pairclust.datasets.face_store import save_faces
-from pairclust.experiments.job import logged
+from pairclust.papers.cao2015.data.loading import load_faces
+from pairclust.papers.cao2015.data.store import save_faces
+from pairclust.papers.common.job import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,9 +2,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pairclust.datasets.face_store import read_faces
-from pairclust.experiments.job import logged
 from pairclust.faces.descriptors import raw_descriptors
+from pairclust.papers.cao2015.data.store import read_faces
+from pairclust.papers.common.job import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,7 +1,7 @@
 from typing import TYPE_CHECKING
 
-from pairclust.experiments.face_embeddings import trace_embeddings
-from pairclust.experiments.job import logged, store, stored
+from pairclust.papers.cao2015.embeddings import trace_embeddings
+from pairclust.papers.common.job import logged, store, stored
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

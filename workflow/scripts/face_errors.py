@@ -1,11 +1,11 @@
 from typing import TYPE_CHECKING
 
-from pairclust.datasets.face_store import read_faces
-from pairclust.experiments.face_arms import WITH_FALSE
-from pairclust.experiments.face_scores import labels_of, read_scores
-from pairclust.experiments.job import load, logged
-from pairclust.experiments.track_errors import chosen_threshold, error_curve
-from pairclust.report.face_errors import TrackErrors, figure7
+from pairclust.papers.cao2015.arms import WITH_FALSE
+from pairclust.papers.cao2015.data.store import read_faces
+from pairclust.papers.cao2015.figures.errors import TrackErrors, figure7
+from pairclust.papers.cao2015.scores import labels_of, read_scores
+from pairclust.papers.cao2015.track_errors import chosen_threshold, error_curve
+from pairclust.papers.common.job import load, logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,9 +1,9 @@
 from typing import TYPE_CHECKING
 
-from pairclust.datasets.face_store import read_faces
-from pairclust.experiments.face_scores import all_link, labels_of, read_scores
-from pairclust.experiments.job import load, logged
-from pairclust.report.face_gallery import Clustered, figure3
+from pairclust.papers.cao2015.data.store import read_faces
+from pairclust.papers.cao2015.figures.gallery import Clustered, figure3
+from pairclust.papers.cao2015.scores import all_link, labels_of, read_scores
+from pairclust.papers.common.job import load, logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,8 +1,8 @@
 from typing import TYPE_CHECKING
 
-from pairclust.experiments.face_features import Features
-from pairclust.experiments.face_graphs import build_graphs
-from pairclust.experiments.job import logged, store, stored
+from pairclust.papers.cao2015.features import Features
+from pairclust.papers.cao2015.graphs import build_graphs
+from pairclust.papers.common.job import logged, store, stored
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

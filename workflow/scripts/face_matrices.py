@@ -1,7 +1,7 @@
 from typing import TYPE_CHECKING
 
-from pairclust.experiments.job import logged, stored
-from pairclust.report.face_matrices import figure2, figure8
+from pairclust.papers.cao2015.figures.matrices import figure2, figure8
+from pairclust.papers.common.job import logged, stored
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,10 +1,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pairclust.datasets.face_models import opened_models
-from pairclust.datasets.face_store import read_faces
-from pairclust.experiments.face_network import network_scores
-from pairclust.experiments.job import load, logged
+from pairclust.papers.cao2015.data.store import read_faces
+from pairclust.papers.cao2015.network import network_scores
+from pairclust.papers.common.job import load, logged
+from pairclust.video.models import opened_models
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

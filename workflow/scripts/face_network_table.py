@@ -1,9 +1,9 @@
 from typing import TYPE_CHECKING
 
-from pairclust.experiments.face_scores import read_scores, summary
-from pairclust.experiments.job import logged
-from pairclust.report.face_captions import network_caption
-from pairclust.report.tables import condition_cells, write_table
+from pairclust.papers.cao2015.figures.captions import network_caption
+from pairclust.papers.cao2015.scores import read_scores, summary
+from pairclust.papers.common.job import logged
+from pairclust.papers.common.tables import condition_cells, write_table
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,8 +1,8 @@
 from typing import TYPE_CHECKING
 
-from pairclust.datasets.face_store import read_faces
-from pairclust.experiments.face_protocol import Repetitions, draw_samples
-from pairclust.experiments.job import logged, store
+from pairclust.papers.cao2015.data.store import read_faces
+from pairclust.papers.cao2015.protocol import Repetitions, draw_samples
+from pairclust.papers.common.job import logged, store
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

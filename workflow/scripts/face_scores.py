@@ -1,8 +1,8 @@
 from typing import TYPE_CHECKING
 
-from pairclust.experiments.face_features import Features
-from pairclust.experiments.face_runs import run_arms
-from pairclust.experiments.job import logged, stored
+from pairclust.papers.cao2015.features import Features
+from pairclust.papers.cao2015.runs import run_arms
+from pairclust.papers.common.job import logged, stored
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,12 +2,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from pairclust.experiments.face_arms import LINK_CONDITIONS, STEPS
-from pairclust.experiments.face_scores import read_scores
-from pairclust.experiments.face_tables import results_table
-from pairclust.experiments.job import logged
-from pairclust.report.face_captions import table_caption
-from pairclust.report.tables import condition_cells, write_table
+from pairclust.papers.cao2015.arms import LINK_CONDITIONS, STEPS
+from pairclust.papers.cao2015.figures.captions import table_caption
+from pairclust.papers.cao2015.scores import read_scores
+from pairclust.papers.cao2015.tables import results_table
+from pairclust.papers.common.job import logged
+from pairclust.papers.common.tables import condition_cells, write_table
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

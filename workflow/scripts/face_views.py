@@ -2,8 +2,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pairclust.experiments.job import logged
 from pairclust.faces.descriptors import reduced
+from pairclust.papers.common.job import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

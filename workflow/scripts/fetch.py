@@ -1,9 +1,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pairclust.datasets.download import fetch_file
-from pairclust.datasets.sources import sources
-from pairclust.experiments.job import logged
+from pairclust.files.download import fetch_file
+from pairclust.papers.common.job import logged
+from pairclust.papers.common.sources import sources
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

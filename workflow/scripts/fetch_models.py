@@ -1,7 +1,7 @@
 from typing import TYPE_CHECKING
 
-from pairclust.datasets.face_models import fetch_models, model_folder
-from pairclust.experiments.job import logged
+from pairclust.papers.common.job import logged
+from pairclust.video.models import fetch_models, model_folder
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,7 +1,7 @@
 from typing import TYPE_CHECKING
 
 from pairclust.benchmarks.peer_scores import peer_scores
-from pairclust.experiments.job import logged
+from pairclust.papers.common.job import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

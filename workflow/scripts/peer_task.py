@@ -5,7 +5,7 @@ import numpy as np
 from pairclust.benchmarks.peer_data import load_features
 from pairclust.benchmarks.peer_tasks import random_draw, save_task
 from pairclust.core.seeds import derive_seed, generator
-from pairclust.experiments.job import logged
+from pairclust.papers.common.job import logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

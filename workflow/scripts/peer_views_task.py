@@ -4,8 +4,8 @@ import numpy as np
 
 from pairclust.benchmarks.peer_tasks import random_draw, save_task
 from pairclust.core.seeds import derive_seed, generator
-from pairclust.datasets.face_store import read_faces
-from pairclust.experiments.job import load, logged
+from pairclust.papers.cao2015.data.store import read_faces
+from pairclust.papers.common.job import load, logged
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -3,10 +3,10 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from pairclust.experiments.job import logged
-from pairclust.experiments.propagation_claims import NOTES, propagation_claims
-from pairclust.report.claims import claims_page
-from pairclust.report.markup import write_csv
+from pairclust.papers.common.claim_page import claims_page
+from pairclust.papers.common.job import logged
+from pairclust.papers.common.markup import write_csv
+from pairclust.papers.voiron2015.claims import NOTES, propagation_claims
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,8 +2,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from pairclust.experiments.job import logged
-from pairclust.report.propagation_figures import figure7, figure8, figure9, figure10
+from pairclust.papers.common.job import logged
+from pairclust.papers.voiron2015.figures import figure7, figure8, figure9, figure10
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

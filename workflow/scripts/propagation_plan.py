@@ -2,8 +2,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from pairclust.experiments.job import logged
-from pairclust.experiments.propagation_studies import make_plan
+from pairclust.papers.common.job import logged
+from pairclust.papers.voiron2015.studies import make_plan
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

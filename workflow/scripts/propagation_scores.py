@@ -2,8 +2,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from pairclust.experiments.job import logged
-from pairclust.experiments.question_runs import score_runs
+from pairclust.papers.common.job import logged
+from pairclust.papers.voiron2015.protocol import score_runs
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -1,8 +1,8 @@
 from typing import TYPE_CHECKING
 
-from pairclust.experiments.job import logged
-from pairclust.experiments.provenance import provenance
-from pairclust.report.markup import write_csv
+from pairclust.papers.common.job import logged
+from pairclust.papers.common.markup import write_csv
+from pairclust.papers.provenance import provenance
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from pairclust.experiments.job import logged
-from pairclust.report.summary import summary_page
+from pairclust.papers.common.job import logged
+from pairclust.papers.common.summary import summary_page
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -12,8 +12,8 @@ from pairclust.benchmarks.measure import benchmark_page
 from pairclust.benchmarks.peer_tasks import random_pairs, true_links
 from pairclust.benchmarks.peer_tools import gaussian_graph
 from pairclust.core.types import IntArray
-from pairclust.datasets.genres import load_genres
 from pairclust.methods.cosc import COSC
+from pairclust.papers.voiron2015.genres import load_genres
 
 AUTHORS_COSC = [((3, 8), 0, 0.97), ((3, 8), 200, 1.0), ((), 0, 0.81), ((), 1000, 0.85)]
 """Digits (none for all), random pairs, and the ARI of cosc_v1_1 under Octave on one draw."""

@@ -3,8 +3,8 @@
 import numpy as np
 
 from pairclust.core.types import IntArray, Pixels
-from pairclust.datasets.orl import load_orl
 from pairclust.faces.simulation import simulate_track
+from pairclust.papers.cao2015.data.orl import load_orl
 
 TRACKS, FACES, PEOPLE, SHAPE = 385, 17_168, 9, (50, 50)
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 import psutil
 
-from pairclust.report.markup import markdown_table
+from pairclust.papers.common.markup import markdown_table
 
 _SAMPLING_SECONDS = 0.05
 

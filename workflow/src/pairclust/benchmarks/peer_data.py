@@ -5,9 +5,9 @@ from sklearn.datasets import load_wine
 from sklearn.preprocessing import normalize, scale
 
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.datasets.face_loading import load_faces
-from pairclust.datasets.genres import load_genres
-from pairclust.datasets.orl import load_orl
+from pairclust.papers.cao2015.data.loading import load_faces
+from pairclust.papers.cao2015.data.orl import load_orl
+from pairclust.papers.voiron2015.genres import load_genres
 
 
 def load_features(name: str, raw_dir: str) -> tuple[FloatArray, IntArray]:

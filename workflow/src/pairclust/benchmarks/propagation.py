@@ -11,8 +11,8 @@ from pairclust.benchmarks.measure import benchmark_page, isolated
 from pairclust.benchmarks.peer_tasks import random_pairs, true_links
 from pairclust.constraints.links import Constraints
 from pairclust.core.types import IntArray
-from pairclust.datasets.genres import load_genres
-from pairclust.experiments.question_runs import GUIDED, RANDOM, Arm, Problem, interview
+from pairclust.papers.voiron2015.genres import load_genres
+from pairclust.papers.voiron2015.protocol import GUIDED, RANDOM, Arm, Problem, interview
 
 _ITEMS, _CLASSES, _ANSWERS, _MILLION = 5197, 26, 75_000, 1_000_000
 _CLOSURE = (

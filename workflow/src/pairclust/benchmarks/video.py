@@ -17,7 +17,7 @@ from pairclust.benchmarks.measure import benchmark_page, isolated
 from pairclust.cast.pipeline import Request, find_cast
 from pairclust.core.scores import matched_accuracy
 from pairclust.core.threads import thread_count
-from pairclust.datasets.face_labels import numbered_labels
+from pairclust.papers.cao2015.data.labels import numbered_labels
 
 _TITLE = "From a video to its cast"
 _PIXEL_ASPECT = Fraction(1152, 852)

@@ -9,7 +9,7 @@ from pairclust.cast.footage import Footage, counted
 from pairclust.constraints.errors import InconsistentConstraints, Link
 from pairclust.constraints.links import Constraints, known_blocks
 from pairclust.core.types import IntArray
-from pairclust.datasets.link_file import in_own_ids, listed_links
+from pairclust.files.links import in_own_ids, listed_links
 
 
 @dataclass(frozen=True)

@@ -18,12 +18,12 @@ from pairclust.constraints.links import Constraints
 from pairclust.core.progress import progress
 from pairclust.core.threads import row_blocks
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.datasets.face_models import opened_models
-from pairclust.faces.detection import HogDetector
-from pairclust.faces.embedding import SAME_PERSON, LandmarkAligner, embed
-from pairclust.faces.sighting import Sighting
-from pairclust.faces.tracking import Track, is_long_enough, is_sure
 from pairclust.methods.constrained_linkage import ConstrainedLinkage
+from pairclust.video.detection import HogDetector
+from pairclust.video.embedding import SAME_PERSON, LandmarkAligner, embed
+from pairclust.video.models import opened_models
+from pairclust.video.sighting import Sighting
+from pairclust.video.tracking import Track, is_long_enough, is_sure
 
 _LEAST_SAMPLES = 3
 _SIGHTINGS_A_SAMPLE = 12

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from pairclust.core.files import replacing
+from pairclust.files.writing import replacing
 
 FORMAT_VERSION = 1
 RECORD = "run.json"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
-from pairclust.faces.sighting import Sighting
-from pairclust.faces.tracking import Track
+from pairclust.video.sighting import Sighting
+from pairclust.video.tracking import Track
 
 
 @dataclass(frozen=True)

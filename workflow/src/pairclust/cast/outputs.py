@@ -6,7 +6,7 @@ from pathlib import Path
 from pairclust.cast.folder import CROPS
 from pairclust.cast.people import Cast
 from pairclust.cast.store import Picture, Store
-from pairclust.datasets.table_file import write_table
+from pairclust.files.tables import write_table
 
 
 def write_crops(folder: Path, cast: Cast, store: Store, kind: Picture) -> None:

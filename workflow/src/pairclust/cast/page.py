@@ -8,8 +8,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pairclust.cast.footage import clock, counted
 from pairclust.cast.people import Cast
 from pairclust.cast.store import Picture, Store, jpeg
-from pairclust.core.files import replacing
 from pairclust.faces.descriptors import resized
+from pairclust.files.writing import replacing
 
 _THUMBNAIL = (96, 96)
 _TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)

@@ -18,12 +18,12 @@ from pairclust.core.threads import parallel_map, row_blocks
 from pairclust.core.types import FloatArray, IntArray, Pixels
 from pairclust.faces.congealing import INNER, SIDE, Funnel
 from pairclust.faces.descriptors import describe
-from pairclust.faces.detection import Box, ViolaJones
 from pairclust.faces.sampling import sample_faces
-from pairclust.faces.sighting import Sighting
-from pairclust.faces.tracking import Track, is_sure
 from pairclust.graphs.recolouring import recolour
 from pairclust.methods.cmvfc import CMVFC
+from pairclust.video.detection import Box, ViolaJones
+from pairclust.video.sighting import Sighting
+from pairclust.video.tracking import Track, is_sure
 
 _SEED = 0
 _FACES_CONGEALED = 200

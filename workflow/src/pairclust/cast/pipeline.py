@@ -19,10 +19,10 @@ from pairclust.cast.preset import Preset, Tools
 from pairclust.cast.scan import scan
 from pairclust.cast.store import Store, opened_store
 from pairclust.core.settings import check_count
-from pairclust.datasets.link_file import link_table
-from pairclust.faces.decoding import Film
-from pairclust.faces.sighting import Searcher, search_scale
-from pairclust.faces.tracking import is_long_enough, link_tracks
+from pairclust.files.links import link_table
+from pairclust.video.decoding import Film
+from pairclust.video.sighting import Searcher, search_scale
+from pairclust.video.tracking import is_long_enough, link_tracks
 
 PRESET_MODULES = {"default": "cast.embedding_preset", "paper": "cast.paper_preset"}
 

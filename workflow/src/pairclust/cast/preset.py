@@ -9,9 +9,9 @@ from pairclust.cast.corrections import Corrections
 from pairclust.cast.footage import Footage
 from pairclust.cast.store import Picture, Store
 from pairclust.core.types import IntArray
-from pairclust.faces.detection import Detector
-from pairclust.faces.sighting import Cutter, Sighting
-from pairclust.faces.tracking import Track
+from pairclust.video.detection import Detector
+from pairclust.video.sighting import Cutter, Sighting
+from pairclust.video.tracking import Track
 
 
 class Tools(NamedTuple):

@@ -9,9 +9,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pairclust.cast.store import Store
 from pairclust.core.progress import progress
 from pairclust.core.threads import thread_count
-from pairclust.faces.decoding import Film
-from pairclust.faces.shots import moments
-from pairclust.faces.sighting import Searcher
+from pairclust.video.decoding import Film
+from pairclust.video.shots import moments
+from pairclust.video.sighting import Searcher
 
 _MOST_THREADS = 8
 _COMMIT_SECONDS = 2.0

@@ -12,8 +12,8 @@ import numpy as np
 from PIL import Image
 
 from pairclust.core.types import FloatArray, Pixels
-from pairclust.faces.detection import Box
-from pairclust.faces.sighting import Sighting
+from pairclust.video.detection import Box
+from pairclust.video.sighting import Sighting
 
 Picture = Literal["crop", "congealed"]
 Vector = Literal["histogram", "embedding"]

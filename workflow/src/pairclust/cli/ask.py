@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pairclust.cli.arguments import add_views, check_outputs, count, shown
 
 if TYPE_CHECKING:
-    from pairclust.questions.interview import Interview
+    from pairclust.cli.interview import Interview
 
 _PROMPT = "[s]ame, [d]ifferent, s[k]ip, [u]ndo, [q]uit"
 _REPLIES = {
@@ -36,11 +36,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_outputs([args.links], args.views)
+    from pairclust.cli.interview import Interview
     from pairclust.constraints.errors import InconsistentConstraints
-    from pairclust.datasets.answer_file import AnswerFile
-    from pairclust.datasets.link_file import in_own_ids
-    from pairclust.datasets.view_set import read_views
-    from pairclust.questions.interview import Interview
+    from pairclust.files.answers import AnswerFile
+    from pairclust.files.links import in_own_ids
+    from pairclust.files.view_set import read_views
 
     ids, views = read_views(args.views)
     answers = AnswerFile(args.links, ids)

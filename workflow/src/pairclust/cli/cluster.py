@@ -42,9 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_outputs([args.output, args.broken], [*args.views, args.links, args.tracks])
-    from pairclust.datasets.link_file import in_own_ids, write_links
-    from pairclust.datasets.table_file import protected, write_table
-    from pairclust.datasets.view_set import read_views
+    from pairclust.files.links import in_own_ids, write_links
+    from pairclust.files.tables import protected, write_table
+    from pairclust.files.view_set import read_views
 
     model = _model(args)
     ids, views = read_views(args.views)
@@ -90,8 +90,8 @@ def _model(args: argparse.Namespace) -> Any:
 
 
 def _links(args: argparse.Namespace, ids: list[str]) -> "Constraints":
-    from pairclust.datasets.link_file import read_links
-    from pairclust.datasets.track_file import read_tracks
+    from pairclust.files.links import read_links
+    from pairclust.files.tracks import read_tracks
 
     links = read_links(args.links, ids) if args.links else pairclust.Constraints(len(ids))
     if args.tracks:

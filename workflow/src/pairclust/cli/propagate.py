@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     check_outputs([args.output], [args.links])
     from pairclust.constraints.errors import InconsistentConstraints
-    from pairclust.datasets.link_file import constraints_of, in_own_ids, link_table, write_links
+    from pairclust.files.links import constraints_of, in_own_ids, link_table, write_links
 
     table = link_table(args.links)
     ids = list(filter(None, dict.fromkeys(table[["a", "b"]].to_numpy().ravel())))

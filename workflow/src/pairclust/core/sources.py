@@ -15,8 +15,9 @@ _IMPORT = re.compile(r"^\s*from pairclust\.([\w.]+) import (\([^)]*\)|.*)", re.M
 
 
 def module_file(name: str) -> Path:
-    """The file of a module named as in ``methods.cmvfc``."""
-    return PACKAGE.joinpath(*name.split(".")).with_suffix(".py")
+    """The file of a module or package named as in ``methods.cmvfc``."""
+    path = PACKAGE.joinpath(*name.split("."))
+    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
 
 
 def with_imports(files: Iterable[Path]) -> list[Path]:

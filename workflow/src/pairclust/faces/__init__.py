@@ -1,1 +1,1 @@
-"""Descriptors, sampling, decoding, detection, tracking and alignment."""
+"""Pictures of faces: descriptors, alignment and sampling."""

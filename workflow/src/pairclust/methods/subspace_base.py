@@ -5,7 +5,7 @@ from typing import Any
 from pairclust.constraints.links import Constraints
 from pairclust.core.settings import check_choice, check_number
 from pairclust.graphs.sparse_coding import SOLVERS
-from pairclust.graphs.subspace_graph import subspace_graph
+from pairclust.graphs.sparse_coding.graph import subspace_graph
 from pairclust.methods.base import ConstrainedClusterer
 
 

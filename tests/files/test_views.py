@@ -1,0 +1,135 @@
+import numpy as np
+import pytest
+
+from pairclust.files.tracks import read_tracks
+from pairclust.files.view_set import read_views
+from pairclust.files.views import read_view
+
+ROWS = [[1.5, -2.0], [3.25, 4.0], [0.0, 10.0]]
+
+
+def saved(folder, text, name="view.csv"):
+    (folder / name).write_bytes(text.encode())
+    return folder / name
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,x,y\na,1.5,-2\nb,3.25,4\nc,0,10\n",
+        "\ufeffID;X;Y\r\na;1,5;-2\r\nb;3,25;4\r\nc;0;10\r\n;;\r\n",
+        "Survey, 2024\n\nid\tx\ty\na\t1.5\t-2\n\nb\t3.25\t4\nc\t0\t1e1",
+        'id,x,y,\n"a","1,5",-2,\n b ,"3,25",4,\nc,0,10,\n',
+        "x,id,y\n1.5,a,-2\n3.25,b,4\n0,c,10\n",
+        "id,400,410\na,1.5,-2\nb,3.25,4\nc,0,10\n",
+        ",0,1\na,1.5,-2\nb,3.25,4\nc,0,10\n",
+        '"x" "y"\n"a" 1.5 -2\n"b" 3.25 4\n"c" 0 10\n',
+        "Title,,\nname,x,y\na,1.5,-2\nb,3.25,4\nc,0,10\n",
+        "a,1.5,-2\nb,3.25,4\nc,0,10\n",
+    ],
+)
+def test_a_view_with_ids_as_people_save_it(tmp_path, text):
+    view = read_view(saved(tmp_path, text))
+    assert (view.ids, view.rows.tolist()) == (["a", "b", "c"], ROWS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1.5,-2\n3.25,4\n0,10\n",
+        "x,y\n1.5,-2\n3.25,4\n0,10\n",
+        "1,5;-2\n3,25;4\n0;10\n",
+        "My data\nx y\n1.5  -2\n3.25 4\n0    10\n",
+    ],
+)
+def test_a_view_without_ids(tmp_path, text):
+    view = read_view(saved(tmp_path, text))
+    assert (view.ids, view.rows.tolist()) == (None, ROWS)
+
+
+def test_an_item_may_be_called_id(tmp_path):
+    view = read_view(saved(tmp_path, "state,x,y\nIA,1.5,-2\nID,3.25,4\nIL,0,10\n"))
+    assert (view.ids, view.rows.tolist()) == (["IA", "ID", "IL"], ROWS)
+
+
+def test_a_header_that_counts_the_columns_is_named(tmp_path):
+    with pytest.warns(UserWarning, match="line 1 counts the columns"):
+        assert read_view(saved(tmp_path, "0,1,2\n5,6,7\n")).rows.tolist() == [[5, 6, 7]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,x,y\na,1,2\nb,NaN,4\n", "line 3, column x: 'NaN' is not a finite"),
+        ("id,x,y\na,1,2\nb,3,tall\n", "line 3, column y: 'tall'"),
+        ("id,x,y\na,1,2\nb,3,\n", "line 3, column y: the cell is empty"),
+        ("1,oops\n3,4\n5,6\n", "line 1, column 2: 'oops'"),
+        ("NA,NA\n3,4\n5,6\n", "line 1, column 1"),
+        ("1,\n3,4\n5,6\n", "line 1, column 2: the cell is empty"),
+        ("id,x\na,1\na,2\n", "line 3: the id 'a' is on line 2 too"),
+        ("id,x\na,1\nb,2,3\nc,4\n", "line 3: 3 cells"),
+        ("id,x\n", "holds no numbers"),
+        ("id\na\nb\n", "holds no numbers"),
+        ("", "holds no numbers"),
+    ],
+)
+def test_a_bad_view_names_the_place(tmp_path, text, message):
+    with pytest.raises(ValueError, match=message):
+        read_view(saved(tmp_path, text))
+
+
+@pytest.mark.parametrize(
+    ("array", "message"),
+    [
+        (np.array([[1.0, np.nan]]), "row 0, column 1"),
+        (np.array(["a"]), "must hold numbers"),
+        (np.zeros((2, 2, 2)), "one row an item"),
+        (np.array([{}]), "not a NumPy array of numbers"),
+    ],
+)
+def test_a_bad_array(tmp_path, array, message):
+    np.save(tmp_path / "view.npy", array)
+    with pytest.raises(ValueError, match=message):
+        read_view(tmp_path / "view.npy")
+
+
+def test_views_are_matched_by_id(tmp_path):
+    first = saved(tmp_path, "id,x\n2,20\n0,0\n1,10\n", "a.csv")
+    second = saved(tmp_path, "id,y\n1,11\n2,21\n0,1\n", "b.csv")
+    np.save(tmp_path / "c.npy", [2, 12, 22])
+    ids, views = read_views([first, second, tmp_path / "c.npy"])
+    assert ids == ["2", "0", "1"]
+    assert np.hstack(views).tolist() == [[20, 21, 22], [0, 1, 2], [10, 11, 12]]
+
+
+@pytest.mark.parametrize(
+    ("others", "message"),
+    [
+        (["id,y\na,1\n"], "lacks the id 'b'"),
+        (["id,y\na,1\nb,2\nc,3\n"], "lacks the id 'c'"),
+        (["1\n2\n3\n"], "has 2 and .* has 3"),
+        (["id,y\nb,1\na,2\n", "1\n2\n"], "give it an id column"),
+    ],
+)
+def test_views_that_do_not_match(tmp_path, others, message):
+    texts = ["id,x\na,1\nb,2\n", *others]
+    with pytest.raises(ValueError, match=message):
+        read_views([saved(tmp_path, text, f"{n}.csv") for n, text in enumerate(texts)])
+
+
+def test_tracks_leave_unlisted_items_free(tmp_path):
+    path = saved(tmp_path, "ID;Track;Frame\nc;t2;7\na;t1;7\nb;t1;8\nd;;8\n")
+    links = read_tracks(path, list("abcde"))
+    assert links.must_link.tolist() == [[0, 1]]
+    assert links.cannot_link.tolist() == [[0, 2], [1, 2]]
+
+
+def test_na_is_no_track_and_accents_match_however_they_are_composed(tmp_path):
+    file = saved(tmp_path, "id,track\na,NA\nb,NA\nc,1\ne\u0301,1\n", "tracks.csv")
+    assert read_tracks(file, ["a", "b", "c", "\xe9"]).must_link.tolist() == [[2, 3]]
+
+
+def test_a_row_of_totals_is_refused_but_an_item_may_be_called_total(tmp_path):
+    with pytest.raises(ValueError, match="line 4: a row of totals"):
+        read_view(saved(tmp_path, "id,x,y\na,1,2\nb,3,4\nTotal,4,6\n"))
+    assert read_view(saved(tmp_path, "id,x,y\nBP,1,2\nEni,3,4\nTotal,2,2\n")).ids[2] == "Total"

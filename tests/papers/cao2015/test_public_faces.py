@@ -1,0 +1,42 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from pairclust.core.locations import workflow_root
+from pairclust.papers.cao2015.data import tears_of_steel
+from pairclust.papers.cao2015.data.loading import load_faces
+from pairclust.papers.cao2015.data.locations import locate
+
+
+def mirror_symmetry(images):
+    """Upright faces look more like their mirror image than like their upside-down one."""
+    mean = images.mean(axis=0)
+    return [np.corrcoef(mean.ravel(), np.flip(mean, axis).ravel())[0, 1] for axis in (1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "people", "tracks"),
+    [("notting-hill-1494", (1493, 60, 60), 5, 21), ("yale-b-8", (512, 32, 32), 8, 48)],
+)
+def test_the_mat_sets_hold_upright_faces_in_pure_tracks(mirror, name, shape, people, tracks):
+    faces = load_faces(name, mirror, 0)
+    assert (faces.images.shape, len(faces.people)) == (shape, people)
+    assert (
+        len(set(faces.tracks)) == len(set(zip(faces.tracks, faces.labels, strict=True))) == tracks
+    )
+    left_right, upside_down = mirror_symmetry(faces.images)
+    assert left_right > upside_down
+
+
+def test_the_films_first_boxes_hold_a_steady_face(mirror, tmp_path):
+    files = locate("tears-of-steel", mirror)
+    table = pd.read_csv(workflow_root() / "data/tears-of-steel-faces.csv")
+    table[table["track"] == 0].head(5).to_csv(tmp_path / "first.csv", index=False)
+    opening = files._replace(data=files.data[:2], table=tmp_path / "first.csv")
+    faces = tears_of_steel.load(opening, 0)
+    assert (faces.images.shape, faces.people) == ((5, 96, 96, 3), ("cast-1",))
+    red, _, blue = faces.images[:, 32:64, 32:64].mean(axis=(0, 1, 2))
+    assert red > blue
+    assert np.corrcoef(faces.images.reshape(5, -1)).min() > 0.5
+    with pytest.raises(ValueError, match="end before frame 187"):
+        tears_of_steel.load(opening._replace(data=files.data[:1]), 0)

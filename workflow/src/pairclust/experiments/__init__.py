@@ -1,1 +1,0 @@
-"""Protocols: arrays in, tidy data frames out."""

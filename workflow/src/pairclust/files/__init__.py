@@ -1,0 +1,1 @@
+"""A user's tables, links, tracks and answers, in and out."""

@@ -1,0 +1,138 @@
+"""COSC's two schedules for gamma, the price of a broken cannot-link."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from pairclust.core.types import BoolArray, FloatArray
+from pairclust.methods.cosc.descent import CutGraph, best_threshold, descend
+from pairclust.methods.cosc.graphs import components, fiedler_start, opposed_start
+
+_FIRST_GAMMA = 0.2
+_GAMMA_GAP = 0.01
+_MOST_DOUBLINGS = 30
+_NOISE_LEVELS = np.arange(0.001, 0.1, 0.01)
+_FAILED_RESTARTS = 5
+_GAMMA_STEP = 0.1
+_GAMMA_VALUES = 5
+_COMPONENTS_TRIED = 50
+
+
+class Split(NamedTuple):
+    penalised: float
+    cut: float
+    broken: int
+    side: BoolArray
+
+
+class Descent(NamedTuple):
+    """Where a start has got to."""
+
+    f: FloatArray
+    flows: FloatArray
+    split: Split
+
+
+def strict_split(graph: CutGraph, n_starts: int, rng: np.random.Generator) -> Split:
+    """The lowest cut found that breaks no cannot-link. No two links may share a vertex."""
+    starts = [fiedler_start(graph)]
+    if len(graph.cannot) and n_starts > 1:
+        starts.append(opposed_start(graph))
+    starts += list(rng.standard_normal((n_starts - len(starts), len(graph.volumes))))
+    feasible = [_mended(graph, split) for split in _isolated_components(graph)]
+
+    def attempt(descents: list[Descent], gamma: float) -> tuple[list[Descent], bool]:
+        ends = [_continued(graph, gamma, f, flows) for f, flows, _ in descents]
+        ends.sort(key=lambda end: end.split.penalised)
+        ends[0] = _shaken(graph, gamma, ends[0], rng)
+        # Starts that have met would only repeat each other's work.
+        ends = list({_key(end.split.side): end for end in reversed(ends)}.values())
+        feasible.extend(_mended(graph, end.split) for end in ends)
+        return ends, min(ends, key=lambda end: end.split.penalised).split.broken == 0
+
+    low = high = 0.0
+    descents, met = attempt([_begun(graph, f) for f in starts], high)
+    for _ in range(_MOST_DOUBLINGS):
+        if met:
+            break
+        low, high = high, 2 * high or _FIRST_GAMMA
+        ends, met = attempt(descents, high)
+        descents = descents if met else ends
+    while met and high - low > _GAMMA_GAP * max(high, _FIRST_GAMMA):
+        middle = (low + high) / 2
+        ends, enough = attempt(descents, middle)
+        low, high, descents = (low, middle, descents) if enough else (middle, high, ends)
+    return _lowest_cut(feasible)
+
+
+def lenient_split(graph: CutGraph, allowed: int, rng: np.random.Generator) -> Split:
+    """A split that breaks at most ``allowed`` links; if no gamma gives one, the lowest cut."""
+    starts = fiedler_start(graph), rng.standard_normal(len(graph.volumes))
+    descents, isolated = [_begun(graph, f) for f in starts], _isolated_components(graph)
+    tried: list[Split] = []
+    gamma, step = 0.0, _GAMMA_STEP
+    for _ in range(_GAMMA_VALUES):
+        descents = [_continued(graph, gamma, f, flows) for f, flows, _ in descents]
+        splits = [*(descent.split for descent in descents), *isolated]
+        if meeting := [split for split in splits if split.broken <= allowed]:
+            return _lowest_cut(meeting)
+        tried.append(_lowest_cut(descent.split for descent in descents))
+        if len(tried) > 1 and np.isclose(tried[-1].cut, tried[-2].cut):
+            step *= 2
+        gamma += step
+    return _lowest_cut([*tried, *isolated])
+
+
+def _split(graph: CutGraph, gamma: float, f: FloatArray) -> Split:
+    penalised, cut, broken, threshold = best_threshold(graph, gamma, f)
+    return Split(penalised, cut, broken, f > threshold)
+
+
+def _begun(graph: CutGraph, f: FloatArray) -> Descent:
+    return Descent(f, np.zeros(len(graph.edges)), _split(graph, 0.0, f))
+
+
+def _continued(graph: CutGraph, gamma: float, f: FloatArray, flows: FloatArray) -> Descent:
+    flows = flows.copy()
+    f = descend(graph, gamma, f, flows)
+    return Descent(f, flows, _split(graph, gamma, f))
+
+
+def _shaken(graph: CutGraph, gamma: float, best: Descent, rng: np.random.Generator) -> Descent:
+    """Restart with more and more noise, until that has failed a few times."""
+    failures = 0
+    for level in _NOISE_LEVELS:
+        if failures == _FAILED_RESTARTS or best.split.penalised == 0:
+            break
+        noise = rng.normal(scale=level * np.ptp(best.f), size=len(best.f))
+        other = _continued(graph, gamma, best.f + noise, best.flows)
+        if other.split.penalised < best.split.penalised * (1 - 1e-9):
+            best = other
+        else:
+            failures += 1
+    return best
+
+
+def _isolated_components(graph: CutGraph) -> list[Split]:
+    parts = components(graph)
+    largest = np.argsort(-np.bincount(parts, graph.volumes), kind="stable")[:_COMPONENTS_TRIED]
+    return [_split(graph, 0.0, 1.0 * (parts == part)) for part in largest if len(largest) > 1]
+
+
+def _mended(graph: CutGraph, split: Split) -> Split:
+    """Move the lighter end of each broken link across, so that a feasible split always exists."""
+    if split.broken == 0:
+        return split
+    side, (i, j) = split.side.copy(), graph.cannot.T
+    lighter = np.where(graph.volumes[i] < graph.volumes[j], i, j)
+    side[lighter[side[i] == side[j]]] ^= True
+    return _split(graph, 0.0, 1.0 * side)
+
+
+def _lowest_cut(splits: Iterable[Split]) -> Split:
+    return min(splits, key=lambda split: split.cut)
+
+
+def _key(side: BoolArray) -> bytes:
+    return (side ^ side[0]).tobytes()

@@ -1,0 +1,1 @@
+"""The face data sets and their layouts."""

@@ -1,0 +1,1 @@
+"""Cao's figures, drawn from stored results."""

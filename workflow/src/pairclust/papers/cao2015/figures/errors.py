@@ -1,0 +1,92 @@
+"""Cao's figure 7: false tracks by length threshold, and CMVFC with and without them."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from pairclust.core.scores import match_clusters
+from pairclust.core.types import IntArray
+from pairclust.papers.cao2015.figures.captions import credits
+from pairclust.papers.common.style import BLACK, BLUE, GREY, VERMILION, journal_figure
+
+_FALSE, _NOBODY = "false", "nobody's"
+_LARGEST_WITH_NUMBERS = 12
+
+
+class TrackErrors(NamedTuple):
+    curve: pd.DataFrame
+    threshold: int
+    people: Sequence[str]
+    runs: Mapping[str, Sequence[tuple[IntArray, IntArray]]]
+    """By title, each repetition's truth and labels."""
+
+
+def figure7(stem: str, sets: Mapping[str, TrackErrors]) -> None:
+    matrices = {
+        (name, title): _confusion(runs, one.people)
+        for name, one in sets.items()
+        for title, runs in one.runs.items()
+    }
+    parts = [one.curve.assign(dataset=name, panel="tracks") for name, one in sets.items()]
+    for (name, title), matrix in matrices.items():
+        cells = matrix.stack().rename("percent").reset_index()
+        parts.append(cells.assign(dataset=name, panel=title))
+    count = len(next(iter(next(iter(sets.values())).runs.values())))
+    caption = (
+        "Figure 7. Left: the tracks that span at least T frames, and the share of them that is not "
+        "a face; people outside the main cast are left out. The grey line is the matrices' T. "
+        "These show, for CMVFC with all links, the percentage of each row's faces in each person's "
+        f"cluster, pooled over {count} repetitions. False faces, below the line, count as wrong in "
+        f"the accuracy (mean and standard deviation). {credits(sets)}"
+    )
+    with journal_figure(stem, pd.concat(parts), 2.7 * len(sets), caption) as figure:
+        grid = figure.subplots(len(sets), 3, squeeze=False)
+        for (left, *panels), (name, one) in zip(grid, sets.items(), strict=True):
+            _curve(left, one, name)
+            for axes, (title, runs) in zip(panels, one.runs.items(), strict=True):
+                right = pd.Series([100 * np.mean(match_clusters(*run) == run[0]) for run in runs])
+                value = f"{right.mean():.1f} \N{PLUS-MINUS SIGN} {right.std():.1f}%"
+                _matrix(axes, matrices[name, title], f"{title}\n{value}")
+
+
+def _confusion(runs: Sequence[tuple[IntArray, IntArray]], people: Sequence[str]) -> pd.DataFrame:
+    counts = np.zeros((len(people) + 1, len(people) + 1))
+    for truth, labels in runs:
+        np.add.at(counts, (truth, np.maximum(match_clusters(truth, labels), -1)), 1)
+    rows = pd.Index([*people, _FALSE], name="truth")
+    columns = pd.Index([*people, _NOBODY], name="cluster")
+    totals = counts.sum(axis=1)
+    percent = pd.DataFrame(100 * counts / np.maximum(totals, 1)[:, None], rows, columns).round(2)
+    return percent[totals > 0].iloc[:, : None if counts[:, -1].any() else -1]
+
+
+def _curve(axes: Axes, one: TrackErrors, name: str) -> None:
+    x, kept = one.curve["threshold"], axes.twinx()
+    axes.axvline(one.threshold, color=GREY, lw=0.8)
+    axes.step(x, one.curve["false"], where="pre", color=BLACK)
+    kept.step(x, one.curve["tracks"], "--", where="pre", color=BLUE)
+    at = one.curve.set_index("threshold").loc[one.threshold]
+    title = f"{name}\nT = {one.threshold}: {at['false']:.1f}% of {at['tracks']:.0f} tracks"
+    axes.set(title=title, xlabel="T (frames)", ylabel="false tracks (%)", xscale="log")
+    axes.xaxis.set_major_formatter("{x:g}")
+    kept.set_ylabel("tracks kept (dashed)", color=BLUE)
+    kept.spines["right"].set_visible(True)
+    for both in (axes, kept):
+        both.set_ylim(-0.03 * both.get_ylim()[1], None)
+
+
+def _matrix(axes: Axes, matrix: pd.DataFrame, title: str) -> None:
+    axes.imshow(matrix, vmin=0, vmax=100)
+    axes.set(title=title, xlabel="cluster", anchor="N")
+    axes.set_xticks(range(matrix.shape[1]), matrix.columns, rotation=90, fontsize=6.5)
+    axes.set_yticks(range(matrix.shape[0]), matrix.index, fontsize=6.5)
+    axes.spines[:].set_visible(False)
+    if len(matrix) <= _LARGEST_WITH_NUMBERS:
+        for (row, column), value in np.ndenumerate(matrix.to_numpy()):
+            colour = BLACK if value > 55 else "white"
+            axes.text(column, row, f"{value:.0f}", c=colour, ha="center", va="center", size=5.5)
+    if matrix.index[-1] == _FALSE:
+        axes.axhline(len(matrix) - 1.5, color=VERMILION, lw=1.2)

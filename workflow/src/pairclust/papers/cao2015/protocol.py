@@ -1,0 +1,95 @@
+"""The faces and links of each repetition, and the scores of a clustering of them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pairclust.constraints.links import Constraints, known_blocks
+from pairclust.core.scores import majority_by_track, matched_accuracy, nmi
+from pairclust.core.seeds import derive_seed
+from pairclust.core.types import IntArray
+from pairclust.faces.sampling import recut_tracks, sample_faces
+from pairclust.papers.cao2015.arms import CAST, WITH_FALSE, Draw
+from pairclust.papers.cao2015.data.face_set import NOT_A_FACE, FaceSet
+from pairclust.papers.cao2015.track_errors import long_tracks
+
+
+@dataclass(frozen=True)
+class Sample:
+    indices: IntArray
+    """Rows of the data set."""
+    labels: IntArray
+    tracks: IntArray
+    links: Constraints
+
+    @property
+    def n_people(self) -> int:
+        return len(np.unique(self.labels[self.labels >= 0]))
+
+    @property
+    def has_cannot_links(self) -> bool:
+        return len(known_blocks(self.links).cannot) > 0
+
+    def in_effect(self, kind: str) -> str:
+        """The simplest name for these links: without cannot-links, ``must`` is ``all``."""
+        return kind if self.has_cannot_links else {"must": "all", "cannot": "none"}.get(kind, kind)
+
+    def links_of(self, kind: str) -> Constraints:
+        if kind in ("must", "cannot"):
+            return self.links.only("must" if kind == "must" else "cannot")
+        return self.links if kind == "all" else Constraints(len(self.indices))
+
+
+Samples = dict[Draw, list[Sample]]
+"""For each draw, one sample a repetition."""
+
+
+class Repetitions(NamedTuple):
+    dataset: str
+    seed: int
+    runs: int
+
+
+def draw_samples(
+    faces: FaceSet, draws: list[Draw], plan: Repetitions, length_threshold: int | None = None
+) -> Samples:
+    """The draws of one repetition share their random numbers, so they differ little."""
+    links = Constraints.from_tracks(faces.tracks, faces.frames)
+    samples: Samples = {}
+    for draw in draws:
+        wanted = faces.labels >= 0
+        if draw.tracks == WITH_FALSE:
+            wanted |= faces.labels == NOT_A_FACE
+        if draw.tracks != CAST:
+            wanted &= np.isin(faces.tracks, long_tracks(faces, length_threshold or 0))
+        seeds = (derive_seed(plan.seed, "sample", plan.dataset, run) for run in range(plan.runs))
+        samples[draw] = [_sample(faces, links, wanted, draw.per_track, seed) for seed in seeds]
+    return samples
+
+
+def score(sample: Sample, labels: IntArray) -> dict[str, float]:
+    """In percent. A false face is always wrong, and is left out of the NMI."""
+    real = sample.labels >= 0
+    by_track = (majority_by_track(values, sample.tracks) for values in (sample.labels, labels))
+    return {
+        "NMI": 100 * nmi(sample.labels[real], labels[real]),
+        "Accuracy": 100 * matched_accuracy(sample.labels, labels),
+        "TrackAccuracy": 100 * matched_accuracy(*by_track),
+        "RealFaces": 100 * float(real.mean()),
+    }
+
+
+def _sample(
+    faces: FaceSet, links: Constraints, wanted: np.ndarray, per_track: int, seed: int
+) -> Sample:
+    rng = np.random.default_rng(seed)
+    indices: IntArray = np.arange(len(faces.labels))
+    tracks = faces.tracks
+    if faces.recut:
+        indices, tracks = recut_tracks(faces.labels, faces.recut, rng)
+        links = Constraints.from_tracks(tracks)
+    chosen = sample_faces(tracks, per_track, rng)
+    chosen = chosen[wanted[indices[chosen]]]
+    rows = indices[chosen]
+    return Sample(rows, faces.labels[rows], tracks[chosen], links.subset(chosen))

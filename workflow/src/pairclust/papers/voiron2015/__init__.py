@@ -1,0 +1,1 @@
+"""Voiron et al. 2015: constraint propagation."""

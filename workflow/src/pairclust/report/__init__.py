@@ -1,1 +1,0 @@
-"""Data frames in, tables and figures out."""

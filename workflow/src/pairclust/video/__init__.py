@@ -1,0 +1,1 @@
+"""From a film to tracks: decoding, shots, detection and tracking."""

@@ -1,0 +1,109 @@
+"""The faces of one moment: its middle frame is searched whole, the others only near each face."""
+
+import math
+import threading
+from collections.abc import Callable
+from typing import NamedTuple
+
+from av.video.reformatter import VideoReformatter
+
+from pairclust.core.types import FloatArray, Pixels
+from pairclust.video.decoding import Film, Frame
+from pairclust.video.detection import SMALLEST_FACE, Box, Detection, Detector
+from pairclust.video.shots import Moment, colour_histogram
+
+SAME_PLACE = 0.4
+"""The least overlap of two boxes of one face."""
+
+_USUAL_AREA = 1024 * 576
+_LARGEST_AREA = 4096 * 2304
+_NEARBY = 1.8
+_NEARBY_SIDE = 170
+
+Cutter = Callable[[Pixels, Box], Pixels]
+"""Makes a face's crop from the RGB picture."""
+
+
+class Sighting(NamedTuple):
+    """One face in one moment."""
+
+    shot: int
+    start: float
+    stop: float
+    seen: float
+    """The moment's seconds, times the share of its looks in which the face was found."""
+    sure: bool
+    frame: int
+    """The frame that was searched whole, and that the crop is from."""
+    boxes: dict[int, Box]
+    """By ascending frame, in display pixels."""
+
+
+def search_scale(size: tuple[int, int], min_face: int | None) -> float:
+    """By how much the picture is scaled before faces are sought in it."""
+    area = size[0] * size[1]
+    if min_face is None:
+        return min(math.sqrt(_USUAL_AREA / area), 2.0 if min(size) < 360 else 1.0)
+    least = math.ceil(SMALLEST_FACE / math.sqrt(_LARGEST_AREA / area))
+    if not least <= min_face <= min(size):
+        raise ValueError(
+            f"for a picture of {size[0]} x {size[1]}, --min-face must be from {least} "
+            f"to {min(size)} pixels, not {min_face}"
+        )
+    return SMALLEST_FACE / min_face
+
+
+class Searcher:
+    """May be shared between threads."""
+
+    def __init__(self, film: Film, scale: float, detector: Detector, cutter: Cutter) -> None:
+        self._film, self._scale, self._detect, self._cut = film, scale, detector, cutter
+        self._size = (max(round(film.size[0] * scale), 1), max(round(film.size[1] * scale), 1))
+        self._own = threading.local()
+
+    def __call__(self, moment: Moment) -> list[tuple[Sighting, FloatArray, Pixels]]:
+        """Each face with its colour histogram and its crop, from left to right."""
+        middle = moment.looks[len(moment.looks) // 2]
+        faces = _distinct(self._detect(self._pixels(middle, "gray")))
+        if not faces:
+            return []
+        colour = self._pixels(middle, "rgb24")
+        greys = {f.number: self._pixels(f, "gray") for f in moment.looks if f is not middle}
+        results = []
+        for face in sorted(faces):
+            nearby = {number: self._near(face.box, grey) for number, grey in greys.items()}
+            found = {n: hit for n, hit in (nearby | {middle.number: face}).items() if hit}
+            sighting = Sighting(
+                moment.shot,
+                moment.start,
+                moment.stop,
+                seen=(moment.stop - moment.start) * len(found) / len(moment.looks),
+                sure=any(hit.sure for hit in found.values()),
+                frame=middle.number,
+                boxes={n: found[n].box.scaled(1 / self._scale) for n in sorted(found)},
+            )
+            histogram = colour_histogram(face.box.cut(colour, SMALLEST_FACE))
+            results.append((sighting, histogram, self._cut(colour, face.box)))
+        return results
+
+    def _near(self, box: Box, grey: Pixels) -> Detection | None:
+        window = box.grown(_NEARBY)
+        for hit in self._detect(window.cut(grey, _NEARBY_SIDE)):
+            x, y, width, height = hit.box.scaled(window.width / _NEARBY_SIDE)
+            moved = Box(window.x + x, window.y + y, width, height)
+            if moved.overlap(box) >= SAME_PLACE:
+                return Detection(moved, hit.sure)
+        return None
+
+    def _pixels(self, frame: Frame, layout: str) -> Pixels:
+        scaler = vars(self._own).setdefault(layout, VideoReformatter())
+        return self._film.pixels(frame, self._size, layout, scaler)
+
+
+def _distinct(faces: list[Detection]) -> list[Detection]:
+    """Two boxes on one face would be a false cannot-link, so the better one stays."""
+    kept: list[Detection] = []
+    for face in faces:
+        if all(face.box.overlap(other.box) < 0.5 for other in kept):
+            kept.append(face)
+    return kept
