@@ -1,0 +1,1 @@
+"""Data sets x kinds of pairs x tools x draws, run into rows; the pages are made from the rows."""
