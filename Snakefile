@@ -1,6 +1,7 @@
 # Reproduce Cao et al. 2015 (video faces) and Voiron et al. 2015 (constraint propagation).
 
 import os
+import shlex
 import sys
 from pathlib import Path
 
@@ -14,20 +15,20 @@ if (ROOT / "workflow/src").is_dir():
     sys.path.insert(0, str(ROOT / "workflow/src"))
     folders = filter(None, [sys.path[0], os.environ.get("PYTHONPATH")])
     os.environ.update(PYTHONPATH=os.pathsep.join(folders))
+if shlex.quote(sys.executable) != sys.executable:
+    # Snakemake puts this path into shell commands unquoted, so let PATH lead to the same Python.
+    folder, sys.executable = os.path.split(sys.executable)
+    os.environ.update(PATH=os.pathsep.join([folder, *os.get_exec_path()]))
 
 
 configfile: ROOT / "config/config.yaml"
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/data.smk"
-include: "workflow/rules/features.smk"
-include: "workflow/rules/faces.smk"
-include: "workflow/rules/face_results.smk"
-include: "workflow/rules/propagation.smk"
-include: "workflow/rules/benchmark_peers.smk"
-include: "workflow/rules/benchmark.smk"
-include: "workflow/rules/report.smk"
+include: "workflow/rules/cao2015/targets.smk"
+include: "workflow/rules/voiron2015/targets.smk"
+include: "workflow/rules/benchmarks/targets.smk"
+include: "workflow/rules/summary/targets.smk"
 
 
 onstart:
@@ -42,33 +43,3 @@ rule all:
         FACE_RESULTS,
         PROPAGATION_RESULTS,
         SUMMARY_RESULTS,
-
-
-rule faces:
-    input:
-        FACE_RESULTS,
-
-
-rule propagation:
-    input:
-        PROPAGATION_RESULTS,
-
-
-rule figures:
-    input:
-        FACE_FIGURES,
-        PROPAGATION_FIGURES,
-
-
-for number in TABLE_NUMBERS:
-
-    rule:
-        name:
-            f"table{number}"
-        input:
-            paths(table_files(f"{RESULTS}/faces/table{number}")),
-
-
-rule benchmark:
-    input:
-        BENCHMARK_PAGES,

@@ -3,9 +3,10 @@
 from pairclust.core.sources import module_file, with_imports
 from pairclust.papers.common.run_lock import lock_for_life
 from pairclust.papers.common.settings import check_config
+from pairclust.papers.common.sources import sources
 
 try:
-    check_config(config, ROOT / "workflow/schemas/config.yaml")
+    check_config(config, (ROOT / "workflow/schemas").glob("*.yaml"))
 except ValueError as error:
     raise WorkflowError(str(error)) from None
 
@@ -14,12 +15,24 @@ RAW = config["raw_dir"]
 LOGS = f"{RESULTS}/logs"
 WORK = f"{RESULTS}/work"
 ENVIRONMENT = str(ROOT / "envs/pairclust.yaml")
+# Each paper adds what the run says of its data at the start, and each data set's files.
+DATA_NOTICES = []
+DATA_FILES = {}
 
 
 def code(script, *modules):
-    """A job's source files: its script, modules that it loads by name, and all their imports."""
-    files = [ROOT / "workflow/scripts" / script, *map(module_file, modules)]
-    return [str(file) for file in with_imports(files)]
+    """A job's source files: its script, the modules that it loads by name, and all their imports.
+
+    A module is named as in `methods.cmvfc`, or is a Path.
+    """
+    files = [module if isinstance(module, Path) else module_file(module) for module in modules]
+    return [str(file) for file in with_imports([ROOT / "workflow/scripts" / script, *files])]
+
+
+def fetched_files(dataset):
+    """A public data set's files; none unless all are there."""
+    files = [Path(RAW, dataset, source.file) for source in sources() if source.dataset == dataset]
+    return files if all(file.is_file() for file in files) else []
 
 
 def shipped(name):

@@ -5,15 +5,21 @@ import sys
 import time
 import traceback
 import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Iterable, Mapping
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
+
+# Snakemake's object, with the rule's input, output, params and wildcards.
+Job: TypeAlias = Any
 
 
-@contextmanager
-def logged(job: Any) -> Iterator[None]:
-    """Send the job's output to its log. Warnings and bad input reach the terminal too, briefly."""
+def run(script: Mapping[str, Any]) -> None:
+    """Call the function that is named like the job's rule, among a script's ``globals()``.
+
+    What it prints goes to the job's log. Warnings and bad input reach the terminal too, briefly.
+    """
+    job = script["snakemake"]
     started = time.perf_counter()
     with (
         Path(job.log[0]).open("w", encoding="utf-8", buffering=1) as log,
@@ -21,7 +27,7 @@ def logged(job: Any) -> Iterator[None]:
         warnings.catch_warnings(record=True) as caught,
     ):
         try:
-            yield
+            script[job.rule](job)
         except Exception as error:
             traceback.print_exc(file=log)
             if isinstance(error, ValueError | OSError):
@@ -31,7 +37,8 @@ def logged(job: Any) -> Iterator[None]:
             for message in dict.fromkeys(str(warning.message) for warning in caught):
                 for stream in (log, sys.stderr):
                     print(f"warning: {message}", file=stream)
-            print(f"{job.rule}: {time.perf_counter() - started:.1f} s")
+            seconds = time.perf_counter() - started
+            print(f"{job.rule}: {seconds:.1f} s, {time.process_time():.1f} s CPU")
 
 
 def stored(paths: Iterable[str]) -> dict[Any, Any]:

@@ -1,6 +1,6 @@
-"""The workflow's config against its schema."""
+"""The workflow's config against its schema, which each subject's file adds to."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -9,9 +9,12 @@ import yaml
 from jsonschema import Draft202012Validator, ValidationError
 
 
-def check_config(config: Mapping[str, Any], schema_file: Path) -> None:
+def check_config(config: Mapping[str, Any], schema_files: Iterable[Path]) -> None:
     """Raise one ``ValueError`` that names each wrong key."""
-    schema = yaml.safe_load(schema_file.read_text(encoding="utf-8"))
+    schema: dict[str, Any] = {}
+    for file in sorted(schema_files):
+        for key, part in yaml.safe_load(file.read_text(encoding="utf-8")).items():
+            schema[key] = schema.get(key, {}) | part if isinstance(part, dict) else part
     problems = [_described(error) for error in Draft202012Validator(schema).iter_errors(config)]
     if problems:
         raise ValueError(f"the config is not valid: {'; '.join(dict.fromkeys(problems))}")

@@ -1,0 +1,67 @@
+# Speed, memory and accuracy against the targets. Nothing is downloaded: what is absent is left out.
+
+
+include: "functions.smk"
+include: "peers.smk"
+
+
+BLIP = fetched_files("blip10000-42")
+FILM = fetched_files("tears-of-steel")
+SIZED = {"size": BENCHMARK["size"], "seed": config["seed"]}
+ON_GENRES = {
+    "names": ["digits", *(["blip10000-42"] if BLIP else [])],
+    "raw_dir": RAW,
+    "seed": config["seed"],
+}
+ON_FILM = {
+    "chunks": FILM,
+    "annotation": shipped("data/tears-of-steel-faces.csv"),
+    "models": MODELS if present_models(MODELS) else None,
+}
+# Each page's module in pairclust.benchmarks, its function, its arguments and the files it reads.
+MEASURES = {
+    "peers": (
+        "peer_table",
+        "peer_benchmark",
+        {"files": PEER_SCORES, "left_out": PEERS_LEFT_OUT},
+        PEER_SCORES,
+    ),
+    "coding": ("coding", "coding_benchmark", SIZED, []),
+    "closure": ("propagation", "closure_benchmark", SIZED, []),
+    "questions": ("propagation", "questions_benchmark", ON_GENRES, BLIP),
+    "cosc": ("cosc", "cosc_benchmark", ON_GENRES, BLIP),
+    "scale": ("scale", "scale_benchmark", SIZED, []),
+    "video": ("video", "video_benchmark", ON_FILM, FILM),
+}
+BENCHMARK_PAGES = [f"{RESULTS}/benchmark/{name}.md" for name in MEASURES]
+
+
+rule benchmark:
+    input:
+        BENCHMARK_PAGES,
+
+
+rule benchmark_page:
+    input:
+        data=lambda wildcards: MEASURES[wildcards.name][3],
+        code=benchmark_code,
+    output:
+        **page_files(f"{RESULTS}/benchmark/{{name}}"),
+    log:
+        f"{LOGS}/benchmark/{{name}}.log",
+    wildcard_constraints:
+        name="|".join(MEASURES),
+    conda:
+        ENVIRONMENT
+    # A timed job has the machine to itself.
+    threads: workflow.resource_settings.cores or 2
+    resources:
+        mem_mb=8000,
+        runtime=60,
+    params:
+        measure=lambda wildcards: MEASURES[wildcards.name][:2],
+        arguments=lambda wildcards: MEASURES[wildcards.name][2],
+    message:
+        "Benchmark: {wildcards.name}"
+    script:
+        "../../scripts/benchmarks/pages.py"

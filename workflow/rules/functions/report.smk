@@ -1,9 +1,0 @@
-# The functions of ../report.smk.
-
-
-def shown_in_docs(_):
-    tiers = {face_catalogue.tier(name) for name in FACE_SETS}
-    if tiers != {"public"} or GENRES != "blip10000-42":
-        used = ", ".join([*FACE_SETS, GENRES])
-        raise WorkflowError(f"the docs show the public data, not {used}; see the fetch target")
-    return SHOWN

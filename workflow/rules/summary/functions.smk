@@ -1,0 +1,9 @@
+# The functions that this folder's rules call.
+
+
+def shown_in_docs(_):
+    tiers = {face_catalogue.tier(name) for name in FACE_SETS}
+    if tiers != {"public"} or GENRES != "blip10000-42":
+        used = ", ".join([*FACE_SETS, GENRES])
+        raise WorkflowError(f"the docs show the public data, not {used}; see the fetch target")
+    return SHOWN
