@@ -27,7 +27,7 @@ def miniature():
     """Everybody's first track plays at the same time, then everybody's second, and so on."""
     rng = np.random.default_rng(0)
     photographs, people = load_orl()
-    stills = [photographs[people == p][0] for p in range(PEOPLE) for _ in range(TRACKS_EACH)]
+    stills = [still for p in range(PEOPLE) for still in photographs[people == p][:TRACKS_EACH]]
     images = np.concatenate([simulate_track(still, FACES_EACH, rng) for still in stills])
     faces = np.arange(len(images))
     labels, frames = np.divmod(faces, TRACKS_EACH * FACES_EACH)

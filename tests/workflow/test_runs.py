@@ -16,7 +16,8 @@ import yaml
 from miniatures import write_manifest, write_mat, write_youtube
 
 ROOT = Path(__file__).parents[2]
-SMALL = {"faces": {"repetitions": 2, "features": {"pca_dimensions": 20}}}
+# Three people are too few to centre: see test_centring.py.
+SMALL = {"faces": {"repetitions": 2, "features": {"pca_dimensions": 20, "centre": False}}}
 
 
 def command(*words, checkout=ROOT):
@@ -64,7 +65,7 @@ def test_table2_from_dropped_files_and_what_reruns(tmp_path):
     table = pd.read_csv(first / "results/faces/table2.csv")
     both = table.query("condition == 'PCInBoth' and metric == 'Accuracy'").set_index("dataset")
     assert both["published"].to_dict() == {"notting-hill": 93.42, "tbbt": 81.74, "youtube-6": 62.74}
-    assert (both["mean"] > 50).all()
+    assert (both["mean"] > 95).all()
 
     assert plan() == {}
     clustering = {"face_clustering": 3, "face_table": 1}
@@ -99,7 +100,7 @@ def test_a_users_data_set_joins_every_table(tmp_path):
     scores = "results/work/faces/my_clips/scores/links/CMVFC.csv"
     code, text = snakemake(tmp_path, scores, "--cores", "1", config=config)
     assert code == 0, text
-    assert pd.read_csv(tmp_path / scores).query("condition == 'All-link'")["Accuracy"].min() > 50
+    assert pd.read_csv(tmp_path / scores).query("condition == 'All-link'")["Accuracy"].min() > 95
 
 
 @pytest.mark.parametrize(
