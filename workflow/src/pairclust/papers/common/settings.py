@@ -1,12 +1,13 @@
 """The workflow's config against its schema, which each subject's file adds to."""
 
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 import yaml
 from jsonschema import Draft202012Validator, ValidationError
+
+from pairclust.core.names import suggestion
 
 
 def check_config(config: Mapping[str, Any], schema_files: Iterable[Path]) -> None:
@@ -24,8 +25,6 @@ def _described(error: ValidationError) -> str:
     place = "".join(f"{part}." for part in error.absolute_path)
     if error.validator != "additionalProperties" or not isinstance(error.schema, dict):
         return f"{place.rstrip('.') or 'at the top'}: {error.message}"
-    known, remarks = error.schema["properties"], []
-    for key in (str(key) for key in error.instance if key not in known):
-        hint = "".join(f" (did you mean {near}?)" for near in get_close_matches(key, known, n=1))
-        remarks.append(f"{place}{key} is not a setting{hint}")
-    return "; ".join(remarks)
+    known = error.schema["properties"]
+    unknown = (str(key) for key in error.instance if key not in known)
+    return "; ".join(f"{place}{key} is not a setting{suggestion(key, known)}" for key in unknown)
