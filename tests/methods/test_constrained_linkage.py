@@ -84,3 +84,13 @@ def test_identical_items_are_one_cluster():
 def test_two_cuts_at_once_are_refused():
     with pytest.raises(ValueError, match="not both"):
         ConstrainedLinkage(2, distance_threshold=1).fit(np.eye(3))
+
+
+def test_three_overlapping_tracks_with_only_their_cannot_links_need_three_clusters():
+    links = Constraints.from_tracks([0, 0, 1, 1, 2, 2], [0, 1, 0, 1, 0, 1]).only("cannot")
+    with pytest.raises(InconsistentConstraints) as caught:
+        ConstrainedLinkage(2).fit(np.arange(6.0)[:, None], constraints=links)
+    named = [(a, b) for a, b, _ in caught.value.chain]
+    assert {links.relation(a, b) for a, b in named} == {-1}
+    with pytest.raises(InconsistentConstraints):
+        Constraints(6, cannot_link=named).propagate(2)

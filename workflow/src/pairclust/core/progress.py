@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
-from tqdm import tqdm
-
 Item = TypeVar("Item")
 
 _shown = ContextVar("progress_shown", default=False)
@@ -28,4 +26,6 @@ def progress(
 ) -> Iterable[Item]:
     if description is None or not _shown.get():
         return items
+    from tqdm import tqdm
+
     return tqdm(items, description, total, leave=False, delay=_QUIET_SECONDS, mininterval=1.0)

@@ -5,14 +5,13 @@ labels. So they are held to one thread, and the work is cut into fixed pieces fo
 """
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
-from importlib import import_module
+from functools import lru_cache
 from typing import TypeVar
 
-from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
 from pairclust.core.progress import progress
@@ -21,16 +20,16 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-@cache
-def _controller() -> ThreadpoolController:
-    import_module("sklearn.cluster")  # The controller sees only the libraries loaded so far.
+@lru_cache(maxsize=1)
+def _controller(n_modules: int) -> ThreadpoolController:
+    """It sees only the libraries loaded so far, so it is made anew after an import."""
     return ThreadpoolController()
 
 
 @contextmanager
 def serial_libraries() -> Iterator[None]:
-    """Hold BLAS and OpenMP to one thread inside the block."""
-    with _controller().limit(limits=1):
+    """Hold BLAS and OpenMP to one thread inside the block, if they were imported before it."""
+    with _controller(len(sys.modules)).limit(limits=1):
         yield
 
 
@@ -39,7 +38,11 @@ def thread_count(n_jobs: int | None = None) -> int:
     if n_jobs is not None and n_jobs > 0:
         return n_jobs
     limit = os.environ.get("OMP_NUM_THREADS", "")
-    return max(1, int(limit)) if limit.isdigit() else cpu_count()
+    if limit.isdigit():
+        return max(1, int(limit))
+    from joblib import cpu_count
+
+    return cpu_count()
 
 
 def parallel_map(
@@ -50,11 +53,12 @@ def parallel_map(
     description: str | None = None,
 ) -> list[Result]:
     """Map over threads, in order. ``function`` should release the GIL (Numba: ``nogil=True``)."""
-    workers = min(thread_count(n_jobs), len(items))
+    workers = min(thread_count(n_jobs), len(items)) if len(items) > 1 else 1
     with serial_libraries():
         if workers <= 1:
             return list(progress(map(function, items), description, len(items)))
-        pool = ThreadPoolExecutor(workers, initializer=lambda: _controller().limit(limits=1))
+        libraries = _controller(len(sys.modules))
+        pool = ThreadPoolExecutor(workers, initializer=lambda: libraries.limit(limits=1))
         try:
             return list(progress(pool.map(function, items), description, len(items)))
         finally:

@@ -5,15 +5,16 @@ from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
-from sklearn.exceptions import ConvergenceWarning
 
-from pairclust.core.types import FloatArray
+from pairclust.core.pca import with_fixed_signs
+from pairclust.core.types import FloatArray, IntArray
 
 _DENSE_SIZE = 160
 _DENSE_FALLBACK_SIZE = 3000
 _SPARE_VECTORS = 6
 _MAX_ROUNDS = 300
 _MAX_DEGREE = 40
+_TIED = 1e-8
 
 
 def top_eigenvectors(
@@ -28,7 +29,8 @@ def top_eigenvectors(
 
     ``matrix`` is a dense or sparse array, or anything with ``shape`` and ``@`` if ``lower_bound``
     lies below its spectrum. The result's trace is at least that of ``start``, a guess at the
-    vectors. Each vector's entry of largest magnitude is positive.
+    vectors. Each vector's entry of largest magnitude is positive, and a repeated eigenvalue gets
+    the same vectors on every processor.
     """
     size = matrix.shape[0]
     if isinstance(matrix, np.ndarray) or size <= max(_DENSE_SIZE, 5 * (k + _SPARE_VECTORS)):
@@ -38,17 +40,39 @@ def top_eigenvectors(
             diagonal = matrix.diagonal()
             lower_bound = float((diagonal + abs(diagonal) - abs(matrix).sum(axis=1)).min())
         values, vectors = _filtered_iteration(matrix, k, lower_bound, start, tolerance)
-    return values, vectors * np.sign(vectors[abs(vectors).argmax(axis=0), np.arange(k)])
+    return values[:k], with_fixed_signs(canonical_vectors(values, vectors, k))
+
+
+def canonical_vectors(values: FloatArray, vectors: FloatArray, k: int) -> FloatArray:
+    """The first ``k`` vectors. Those of a repeated eigenvalue are any basis that rounding gave,
+    so they are replaced by the projections of fixed random vectors on their span.
+    """
+    chosen = vectors[:, :k].copy()
+    for tied in _runs_of_ties(values):
+        if len(tied) > 1 and len(wanted := tied[tied < k]):
+            probes = np.random.default_rng(1).standard_normal((len(wanted), len(vectors)))
+            rotation, triangle = np.linalg.qr((probes @ vectors[:, tied]).T)
+            chosen[:, wanted] = vectors[:, tied] @ (rotation * np.sign(triangle.diagonal()))
+    return chosen
+
+
+def _runs_of_ties(values: FloatArray) -> list[IntArray]:
+    apart = abs(np.diff(values)) > _TIED * max(abs(values).max(), 1.0)
+    return np.split(np.arange(len(values)), np.flatnonzero(apart) + 1)
 
 
 def _dense(matrix: Any, k: int) -> tuple[FloatArray, FloatArray]:
+    """At least ``k`` eigenpairs, and all that tie with the last of those."""
     size = matrix.shape[0]
     if not isinstance(matrix, np.ndarray):
         matrix = matrix.toarray() if sparse.issparse(matrix) else matrix @ np.eye(size)
-    values, vectors = linalg.eigh(matrix, subset_by_index=(size - k, size - 1))
-    if len(values) < k:  # LAPACK's search by index can come up short inside a repeated eigenvalue.
-        values, vectors = linalg.eigh(matrix, driver="evd")
-    return values[::-1][:k], vectors[:, ::-1][:, :k]
+    if k < size:
+        values, vectors = linalg.eigh(matrix, subset_by_index=(size - k - 1, size - 1))
+        # LAPACK's search by index can come up short inside a repeated eigenvalue.
+        if len(values) > k and len(_runs_of_ties(values)[0]) == 1:
+            return values[::-1], vectors[:, ::-1]
+    values, vectors = linalg.eigh(matrix, driver="evd")
+    return values[::-1], vectors[:, ::-1]
 
 
 def _filtered_iteration(
@@ -69,7 +93,7 @@ def _filtered_iteration(
         values, rotation = np.linalg.eigh(block.T @ image)
         values, rotation = values[::-1], rotation[:, ::-1]
         block, image = block @ rotation, image @ rotation
-        result = values[:k], block[:, :k]
+        result = values, block
         residual = np.linalg.norm(image[:, :k] - block[:, :k] * values[:k], axis=0).max()
         spread = values[0] - lower_bound
         if residual <= tolerance * max(spread, abs(values[0])):
@@ -78,6 +102,8 @@ def _filtered_iteration(
         block = _amplify_above(matrix, block, image, lower_bound, cut, values[0] + residual)
     if size <= _DENSE_FALLBACK_SIZE:
         return _dense(matrix, k)
+    from sklearn.exceptions import ConvergenceWarning
+
     warnings.warn(
         f"the eigenvectors stopped at a residual of {residual:.1e}: the top eigenvalues nearly tie",
         ConvergenceWarning,

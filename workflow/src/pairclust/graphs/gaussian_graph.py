@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from pairclust.core.types import FloatArray
-from pairclust.graphs.neighbours import nearest_neighbours
+from pairclust.graphs.neighbours import nearest_neighbours, neighbour_graph
 
 
 def gaussian_graph(X: FloatArray, n_neighbors: int) -> sparse.csr_array:
@@ -18,10 +18,7 @@ def gaussian_graph(X: FloatArray, n_neighbors: int) -> sparse.csr_array:
     neighbours, distances = nearest_neighbours(X, n_neighbors)
     widths = distances[:, -1:]
     ratios = np.divide(distances, widths, out=np.zeros_like(distances), where=widths > 0)
-    starts = np.arange(len(X) + 1) * neighbours.shape[1]
-    graph = sparse.csr_array(
-        (np.exp(-(ratios**2)).ravel(), neighbours.ravel(), starts), shape=(len(X), len(X))
-    )
+    graph = neighbour_graph(neighbours, np.exp(-(ratios**2)))
     return graph.maximum(graph.T)
 
 

@@ -1,16 +1,13 @@
 """The steps of normalised spectral clustering (Ng, Jordan and Weiss 2001)."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
 
-from pairclust.core.seeds import draw_seed
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.eigen import top_eigenvectors
+from pairclust.graphs.kmeans import kmeans_labels
 
 
 def inverse_root(degrees: FloatArray) -> FloatArray:
@@ -26,18 +23,18 @@ def normalised_affinity(affinity: Any) -> Any:
     return affinity * scale * scale[:, None]
 
 
-def unit_rows(rows: FloatArray) -> FloatArray:
+def unit_rows(rows: FloatArray, zero: float = 1e-12) -> FloatArray:
     """Rows scaled to length 1; a row that is zero but for rounding becomes zero."""
     lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    real = lengths > 1e-12 * lengths.max(initial=0.0)
+    real = lengths > zero * lengths.max(initial=0.0)
     return np.divide(rows, lengths, out=np.zeros_like(rows), where=real)
 
 
-def kmeans_labels(rows: FloatArray, k: int, rng: np.random.Generator, n_init: int = 20) -> IntArray:
-    """The best of ``n_init`` k-means runs."""
-    with warnings.catch_warnings():  # The estimators say so themselves if clusters come out empty.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        return KMeans(k, n_init=n_init, random_state=draw_seed(rng)).fit_predict(rows)
+def embedding_labels(
+    vectors: FloatArray, k: int, rng: np.random.Generator, n_init: int = 20
+) -> IntArray:
+    """k-means on the unit rows. An eigenvector's rounding error is not scaled up to a direction."""
+    return kmeans_labels(unit_rows(vectors, zero=1e-8), k, rng, n_init)
 
 
 def spectral_embedding(affinity: Any, k: int) -> FloatArray:
@@ -46,4 +43,4 @@ def spectral_embedding(affinity: Any, k: int) -> FloatArray:
 
 
 def spectral_labels(affinity: Any, k: int, rng: np.random.Generator) -> IntArray:
-    return kmeans_labels(unit_rows(spectral_embedding(affinity, k)), k, rng)
+    return embedding_labels(spectral_embedding(affinity, k), k, rng)

@@ -10,7 +10,7 @@ from pairclust.core.progress import progress
 from pairclust.core.settings import check_choice, check_count, check_number
 from pairclust.core.types import IntArray, Seed
 from pairclust.graphs.coregularisation import LinkedGraph, objective, sweeps
-from pairclust.graphs.spectral import kmeans_labels, unit_rows
+from pairclust.graphs.spectral import embedding_labels
 from pairclust.methods.subspace_base import SubspaceClusterer
 
 
@@ -64,6 +64,7 @@ class CMVFC(SubspaceClusterer):
 
     def _cluster(self, views: list[Any], links: Constraints, rng: np.random.Generator) -> IntArray:
         self.affinity_matrices_ = [self._graph(view, links) for view in views]
+        self._check_connected(self.affinity_matrices_, links, self.alpha)
         graphs = [LinkedGraph(W, links, self.alpha, self.beta) for W in self.affinity_matrices_]
         stages = islice(sweeps(graphs, self.n_clusters, self.gamma), self.n_sweeps + 1)
         trace = []
@@ -71,4 +72,4 @@ class CMVFC(SubspaceClusterer):
             trace.append(objective(graphs, embeddings, self.gamma))
         self.embeddings_, self.objective_trace_ = embeddings, np.array(trace)
         rows = np.hstack(embeddings) if self.labels_from == "stacked" else embeddings[0]
-        return kmeans_labels(unit_rows(rows), self.n_clusters, rng)
+        return embedding_labels(rows, self.n_clusters, rng)

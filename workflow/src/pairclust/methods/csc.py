@@ -7,7 +7,8 @@ from scipy import linalg
 
 from pairclust.constraints.links import Constraints, known_blocks
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.graphs.spectral import kmeans_labels, normalised_affinity
+from pairclust.graphs.kmeans import kmeans_labels
+from pairclust.graphs.spectral import normalised_affinity
 from pairclust.methods.kernel_base import KernelClusterer
 
 _MARGIN = 1e-6

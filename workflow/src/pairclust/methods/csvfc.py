@@ -10,7 +10,7 @@ from pairclust.core.settings import check_choice, check_number
 from pairclust.core.types import FloatArray, IntArray, Seed
 from pairclust.graphs.coregularisation import LinkedGraph, objective
 from pairclust.graphs.eigen import top_eigenvectors
-from pairclust.graphs.spectral import inverse_root, kmeans_labels, unit_rows
+from pairclust.graphs.spectral import embedding_labels, inverse_root
 from pairclust.methods.subspace_base import SubspaceClusterer
 
 
@@ -63,6 +63,8 @@ class CSVFC(SubspaceClusterer):
     def _cluster(self, views: list[Any], links: Constraints, rng: np.random.Generator) -> IntArray:
         k = self.n_clusters
         self.affinity_matrix_ = self._graph(views[0], links)
+        joining = self.alpha if self.link_form == "regularised" else self.zeta
+        self._check_connected([self.affinity_matrix_], links, joining)
         if self.link_form == "regularised":
             graph = LinkedGraph(self.affinity_matrix_, links, self.alpha, self.beta)
             self.embedding_ = graph.embedding(k)
@@ -71,7 +73,7 @@ class CSVFC(SubspaceClusterer):
             edited = _EditedGraph(self.affinity_matrix_, links, self.zeta, self.eta)
             values, self.embedding_ = top_eigenvectors(edited, k, lower_bound=-1.0)
             self.objective_ = float(values.sum())
-        return kmeans_labels(unit_rows(self.embedding_), k, rng)
+        return embedding_labels(self.embedding_, k, rng)
 
 
 class _EditedGraph:

@@ -11,9 +11,10 @@ from pairclust.constraints.links import Constraints, known_blocks
 from pairclust.constraints.pairs import membership, pair_keys, pair_matrix
 from pairclust.core.settings import check_choice, check_count
 from pairclust.core.types import FloatArray, IntArray, Seed
+from pairclust.graphs.components import check_connected
 from pairclust.graphs.eigen import top_eigenvectors
 from pairclust.graphs.gaussian_graph import gaussian_graph, unit_edges
-from pairclust.graphs.spectral import kmeans_labels, unit_rows
+from pairclust.graphs.spectral import embedding_labels
 from pairclust.methods.base import ConstrainedClusterer
 
 
@@ -57,8 +58,10 @@ class SpectralLearning(ConstrainedClusterer):
         if (labels := self._trivial_labels(links.n_items)) is not None:
             return labels
         graph = views[0] if self._precomputed else gaussian_graph(views[0], self.n_neighbors)
+        remedy = "add edges" if self._precomputed else "raise n_neighbors"
+        check_connected([graph], links, self.n_clusters, remedy)
         vectors = edited_embedding(unit_edges(graph), known_blocks(links), self.n_clusters)
-        return kmeans_labels(unit_rows(vectors), self.n_clusters, rng, self.n_init)
+        return embedding_labels(vectors, self.n_clusters, rng, self.n_init)
 
 
 def edited_embedding(edges: sparse.coo_array, known: Blocks, k: int) -> FloatArray:

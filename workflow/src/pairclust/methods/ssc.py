@@ -6,7 +6,7 @@ import numpy as np
 
 from pairclust.constraints.links import Constraints
 from pairclust.core.types import IntArray, Seed
-from pairclust.graphs.spectral import kmeans_labels, spectral_embedding, unit_rows
+from pairclust.graphs.spectral import embedding_labels, spectral_embedding
 from pairclust.methods.subspace_base import SubspaceClusterer
 
 
@@ -41,5 +41,6 @@ class SSC(SubspaceClusterer):
 
     def _cluster(self, views: list[Any], links: Constraints, rng: np.random.Generator) -> IntArray:
         self.affinity_matrix_ = self._graph(views[0], Constraints(links.n_items))
+        self._check_connected([self.affinity_matrix_], links, joining=0)
         self.embedding_ = spectral_embedding(self.affinity_matrix_, self.n_clusters)
-        return kmeans_labels(unit_rows(self.embedding_), self.n_clusters, rng)
+        return embedding_labels(self.embedding_, self.n_clusters, rng)

@@ -4,6 +4,7 @@ from typing import Any
 
 from pairclust.constraints.links import Constraints
 from pairclust.core.settings import check_choice, check_number
+from pairclust.graphs.components import check_connected
 from pairclust.graphs.sparse_coding import SOLVERS
 from pairclust.graphs.sparse_coding.graph import subspace_graph
 from pairclust.methods.base import ConstrainedClusterer
@@ -23,6 +24,12 @@ class SubspaceClusterer(ConstrainedClusterer):
         for name in ("alpha_z", "alpha_e"):
             if getattr(self, name) is not None:
                 check_number(name, getattr(self, name), positive=True)
+
+    def _check_connected(self, graphs: list[Any], links: Constraints, joining: float) -> None:
+        """Must-links join components only if their weight, ``joining``, is above 0."""
+        remedy = "add edges" if self._precomputed else "raise alpha_z"
+        used = links if joining else Constraints(links.n_items)
+        check_connected(graphs, used, self.n_clusters, remedy, stacklevel=5)
 
     def _graph(self, view: Any, links: Constraints) -> Any:
         if self._precomputed:

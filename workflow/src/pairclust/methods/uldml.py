@@ -11,7 +11,7 @@ from pairclust.constraints.links import Constraints
 from pairclust.core.pca import principal_components
 from pairclust.core.settings import check_count, check_number
 from pairclust.core.types import FloatArray, IntArray, Seed
-from pairclust.graphs.spectral import kmeans_labels
+from pairclust.graphs.kmeans import kmeans_labels
 from pairclust.methods.base import ConstrainedClusterer
 
 _MAX_PAIRS = 10_000_000

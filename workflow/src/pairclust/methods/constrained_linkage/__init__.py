@@ -111,7 +111,7 @@ def _on_items(
     error: InconsistentConstraints, groups: Blocks, links: Constraints
 ) -> InconsistentConstraints:
     """The same error with one of the caller's cannot-links for each pair of groups."""
-    known = known_blocks(links)
+    known = known_blocks(links).as_joined()
     pairs = known.firsts[known.cannot].tolist()
     given = {frozenset(groups.labels[pair].tolist()): pair for pair in pairs}
     ends = (given[frozenset((a, b))] for a, b, _ in error.chain)

@@ -9,6 +9,7 @@ from pairclust.core.seeds import draw_seed
 from pairclust.core.settings import check_choice, check_count
 from pairclust.core.threads import parallel_map
 from pairclust.core.types import IntArray, Seed
+from pairclust.graphs.components import check_connected
 from pairclust.graphs.gaussian_graph import gaussian_graph, unit_edges
 from pairclust.methods.base import ConstrainedClusterer
 from pairclust.methods.cosc.graphs import merged_graph
@@ -62,10 +63,13 @@ class COSC(ConstrainedClusterer):
         if k == 1:
             return np.zeros(links.n_items, dtype=np.int64)
         # With two clusters, rule 3 is the authors' two-colouring of the cannot-links.
-        groups = known_blocks(links.propagate(2 if k == 2 else None))
+        closed = links.propagate(2 if k == 2 else None)
+        groups = known_blocks(closed)
         if groups.count <= k:
             return groups.labels
         affinity = views[0] if self._precomputed else gaussian_graph(views[0], self.n_neighbors)
+        remedy = "add edges" if self._precomputed else "raise n_neighbors"
+        check_connected([affinity], closed, k, remedy)
         graph = merged_graph(unit_edges(affinity), groups)
         if k == 2:
             return strict_split(graph, self.n_starts, rng).side[groups.labels].astype(np.int64)

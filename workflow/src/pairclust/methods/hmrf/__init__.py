@@ -9,8 +9,9 @@ from pairclust.constraints.links import Constraints, known_blocks
 from pairclust.core.pca import principal_components
 from pairclust.core.settings import check_count, check_number
 from pairclust.core.types import FloatArray, IntArray, Seed
-from pairclust.graphs.neighbours import nearest_neighbours
-from pairclust.graphs.spectral import kmeans_labels, normalised_affinity
+from pairclust.graphs.kmeans import kmeans_labels
+from pairclust.graphs.neighbours import nearest_neighbours, neighbour_graph
+from pairclust.graphs.spectral import normalised_affinity
 from pairclust.methods.base import ConstrainedClusterer
 from pairclust.methods.hmrf.simulated_field import fit_field
 
@@ -84,9 +85,8 @@ def _neighbour_graph(points: FloatArray, n_neighbors: int) -> FloatArray:
     """The normalised affinity, with each item's scale the distance to its last neighbour."""
     neighbours, distances = nearest_neighbours(points, n_neighbors)
     scales = np.maximum(distances[:, -1], 1e-9)
-    affinity = np.zeros((len(points), len(points)))
     strengths = np.exp(-(distances**2) / (scales[:, None] * scales[neighbours]))
-    np.put_along_axis(affinity, neighbours, strengths, axis=1)
+    affinity = neighbour_graph(neighbours, strengths).toarray()
     return normalised_affinity(np.maximum(affinity, affinity.T))
 
 
