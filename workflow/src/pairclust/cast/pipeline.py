@@ -21,7 +21,7 @@ from pairclust.cast.store import Store, opened_store
 from pairclust.core.settings import check_count
 from pairclust.files.links import link_table
 from pairclust.video.decoding import Film
-from pairclust.video.sighting import Searcher, search_scale
+from pairclust.video.sighting import Searcher, check_min_face
 from pairclust.video.tracking import is_long_enough, link_tracks
 
 PRESET_MODULES = {"default": "cast.embedding_preset", "paper": "cast.paper_preset"}
@@ -57,7 +57,7 @@ def find_cast(request: Request) -> Cast:
     elif request.preset == "paper":
         raise ValueError("--preset paper needs -k, the number of people")
     film = Film(request.video)
-    scale = search_scale(film.size, request.min_face)
+    check_min_face(film.size, request.min_face)
     folder = Folder(request.folder, request.video)
     table = link_table(request.links) if request.links else None
     preset: Preset = import_module(f"pairclust.{PRESET_MODULES[request.preset]}").PRESET
@@ -71,7 +71,7 @@ def find_cast(request: Request) -> Cast:
         if not _has_tracks(store, request):
             tools = tools or stack.enter_context(preset.tools(request.models))
             folder.withdraw_results()
-            _find_tracks(film, scale, tools, store, request)
+            _find_tracks(film, tools, store, request)
         facts, footage = store.note("film"), Footage(store.sightings(), store.note("tracks"))
         _check_length(footage, preset, request)
         corrections = read_corrections(table, request.links, len(footage.tracks))
@@ -98,11 +98,11 @@ def _has_tracks(store: Store, request: Request) -> bool:
     return True
 
 
-def _find_tracks(film: Film, scale: float, tools: Tools, store: Store, request: Request) -> None:
+def _find_tracks(film: Film, tools: Tools, store: Store, request: Request) -> None:
     if store.note("options") != request.search_options:
         store.clear()
         store.put_note("options", request.search_options)
-    scan(film, Searcher(film, scale, tools.detector, tools.cutter), store)
+    scan(film, Searcher(request.min_face, tools.detector, tools.cutter), store)
     sightings = store.sightings()
     histograms = (store.vector("histogram", index) for index in range(len(sightings)))
     tracks = [t for t in link_tracks(sightings, histograms) if is_long_enough(t, sightings)]

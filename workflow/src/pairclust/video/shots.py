@@ -9,13 +9,15 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from pairclust.core.types import FloatArray, Pixels
-from pairclust.video.decoding import Film, Frame
+from pairclust.video.decoding import Film
+from pairclust.video.picture import Frame
 
 MOMENT_SECONDS = 0.25
 LOOKS = 3
 ROUNDING = 2e-3
 """Seconds. Some containers keep time in whole milliseconds."""
 
+_THUMBNAIL = (64, 36)
 _BINS = 30
 _SAME_SHOT = 0.6
 _SPIKE = 3.0
@@ -78,8 +80,8 @@ def _all_moments(film: Film) -> Iterator[Moment]:
     shot, start = 0, 0.0
     looks: list[Frame] = []
     for frame in film.frames():
-        thumbnail = scaler.reformat(frame.data, 64, 36, "rgb24", interpolation="AREA", threads=1)
-        cut = cuts.starts_shot(np.ascontiguousarray(thumbnail.to_ndarray(), dtype=np.uint8))
+        cut = cuts.starts_shot(frame.pixels(_THUMBNAIL, "rgb24", scaler, "AREA"))
+        cut |= bool(looks) and frame.size != looks[0].size
         if cut or frame.start - start > MOMENT_SECONDS - ROUNDING:
             yield Moment(shot, start, frame.start, looks)
             shot, start, looks = shot + cut, frame.start, []

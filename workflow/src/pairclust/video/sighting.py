@@ -8,8 +8,8 @@ from typing import NamedTuple
 from av.video.reformatter import VideoReformatter
 
 from pairclust.core.types import FloatArray, Pixels
-from pairclust.video.decoding import Film, Frame
 from pairclust.video.detection import SMALLEST_FACE, Box, Detection, Detector
+from pairclust.video.picture import Frame
 from pairclust.video.shots import Moment, colour_histogram
 
 SAME_PLACE = 0.4
@@ -39,26 +39,20 @@ class Sighting(NamedTuple):
     """By ascending frame, in display pixels."""
 
 
-def search_scale(size: tuple[int, int], min_face: int | None) -> float:
-    """By how much the picture is scaled before faces are sought in it."""
-    area = size[0] * size[1]
-    if min_face is None:
-        return min(math.sqrt(_USUAL_AREA / area), 2.0 if min(size) < 360 else 1.0)
-    least = math.ceil(SMALLEST_FACE / math.sqrt(_LARGEST_AREA / area))
-    if not least <= min_face <= min(size):
+def check_min_face(size: tuple[int, int], min_face: int | None) -> None:
+    least = math.ceil(SMALLEST_FACE / math.sqrt(_LARGEST_AREA / math.prod(size)))
+    if min_face is not None and not least <= min_face <= min(size):
         raise ValueError(
             f"for a picture of {size[0]} x {size[1]}, --min-face must be from {least} "
             f"to {min(size)} pixels, not {min_face}"
         )
-    return SMALLEST_FACE / min_face
 
 
 class Searcher:
     """May be shared between threads."""
 
-    def __init__(self, film: Film, scale: float, detector: Detector, cutter: Cutter) -> None:
-        self._film, self._scale, self._detect, self._cut = film, scale, detector, cutter
-        self._size = (max(round(film.size[0] * scale), 1), max(round(film.size[1] * scale), 1))
+    def __init__(self, min_face: int | None, detector: Detector, cutter: Cutter) -> None:
+        self._min_face, self._detect, self._cut = min_face, detector, cutter
         self._own = threading.local()
 
     def __call__(self, moment: Moment) -> list[tuple[Sighting, FloatArray, Pixels]]:
@@ -80,7 +74,7 @@ class Searcher:
                 seen=(moment.stop - moment.start) * len(found) / len(moment.looks),
                 sure=any(hit.sure for hit in found.values()),
                 frame=middle.number,
-                boxes={n: found[n].box.scaled(1 / self._scale) for n in sorted(found)},
+                boxes={n: found[n].box.scaled(1 / self._scale(middle)) for n in sorted(found)},
             )
             histogram = colour_histogram(face.box.cut(colour, SMALLEST_FACE))
             results.append((sighting, histogram, self._cut(colour, face.box)))
@@ -97,7 +91,15 @@ class Searcher:
 
     def _pixels(self, frame: Frame, layout: str) -> Pixels:
         scaler = vars(self._own).setdefault(layout, VideoReformatter())
-        return self._film.pixels(frame, self._size, layout, scaler)
+        width, height = (max(round(side * self._scale(frame)), 1) for side in frame.size)
+        return frame.pixels((width, height), layout, scaler)
+
+    def _scale(self, frame: Frame) -> float:
+        """By how much the picture is scaled before faces are sought in it."""
+        area = math.prod(frame.size)
+        if self._min_face is None:
+            return min(math.sqrt(_USUAL_AREA / area), 2.0 if min(frame.size) < 360 else 1.0)
+        return min(SMALLEST_FACE / self._min_face, math.sqrt(_LARGEST_AREA / area))
 
 
 def _distinct(faces: list[Detection]) -> list[Detection]:
