@@ -1,8 +1,17 @@
 """Arguments and checks that several commands share."""
 
 import argparse
-from collections.abc import Iterable
+import csv
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pairclust.files.writing import STANDARD_STREAM
+
+if TYPE_CHECKING:
+    from pairclust.files.view_set import Items
 
 
 def count(text: str) -> int:
@@ -11,25 +20,77 @@ def count(text: str) -> int:
     return int(text)
 
 
+def column_names(text: str) -> list[str]:
+    """Names between commas; one that holds a comma goes in double quotes."""
+    return [name.strip() for name in next(csv.reader([text]), []) if name.strip()]
+
+
+def error_rate(text: str) -> float | str:
+    if text.lower() == "auto":
+        return "auto"
+    with suppress(ValueError):
+        if 0 <= float(text) < 0.5:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"must be 'auto' or a share from 0 to below 0.5, not {text!r}")
+
+
 def add_views(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "views",
         nargs="+",
         type=Path,
         metavar="VIEW",
-        help="features of the items, as CSV, TSV or NPY: an optional id column, then numbers",
+        help="features, one row an item: CSV, TSV, .gz, .xlsx, .parquet, .npy or sparse .npz; "
+        "- is standard input",
     )
+    add = parser.add_argument_group("columns of the views").add_argument
+    add("--id", metavar="COLUMN", help="the ids (default: found by name and content); or 'none'")
+    for option, meaning in (("--ignore", "leave out"), ("--categorical", "use as categories")):
+        add(
+            option,
+            type=column_names,
+            action="extend",
+            default=[],
+            metavar="COLUMN,...",
+            help=meaning,
+        )
+    add("--fill-missing", action="store_true", help="put the column's median in each empty cell")
+
+
+def add_error_rate(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--error-rate",
+        type=error_rate,
+        default=0,
+        metavar="RATE",
+        help="the share of pairs that may be wrong, such as 0.05, or 'auto' (default: 0)",
+    )
+
+
+def read_items(args: argparse.Namespace, show: Sequence[str] = ()) -> "Items":
+    """Read the views as ``add_views``'s options say, and print what was read."""
+    from pairclust.files import view_set
+    from pairclust.files.views import Choices
+
+    choices = Choices(args.id, args.ignore, args.categorical, show, args.fill_missing)
+    items = view_set.read_items(args.views, choices)
+    for view in items.files:
+        print(shown(view.summary()), flush=True)
+    return items
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
     """Refuse, before any work, an output that is a folder, an input or another output."""
-    taken = dict.fromkeys(filter(None, inputs), "input")
+    given = list(filter(None, inputs))
+    if given.count(STANDARD_STREAM) > 1:
+        raise ValueError("only one file can come from standard input (-)")
+    taken = {path: "input" for path in given if path != STANDARD_STREAM}
     for output in filter(None, outputs):
         if output.is_dir():
             raise ValueError(f"{output} is a folder; name a file")
-        for other, kind in taken.items():
+        for other, kind in taken.items() if not output.is_char_device() else ():
             linked = output.exists() and other.exists() and output.samefile(other)
-            if linked or output.resolve() == other.resolve():
+            if linked or os.path.realpath(output) == os.path.realpath(other):
                 raise ValueError(f"writing {output} would overwrite the {kind} {other}")
         taken[output] = "output"
 

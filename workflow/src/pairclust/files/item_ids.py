@@ -10,11 +10,14 @@ class ItemIndex:
     def __init__(self, ids: Sequence[str]) -> None:
         self._rows = {str(name): row for row, name in enumerate(ids)}
 
+    def find(self, name: str) -> int | None:
+        return (
+            self._rows[name] if name in self._rows else self._composed.get(normalize("NFC", name))
+        )
+
     def row(self, name: str, path: str | Path, line: int) -> int:
         """The row of the item that a line of a file names."""
-        if name in self._rows:
-            return self._rows[name]
-        if (row := self._composed.get(normalize("NFC", name))) is not None:
+        if (row := self.find(name)) is not None:
             return row
         problem = f"unknown id {name!r}{self._hint(name)}" if name else "an id is missing"
         raise ValueError(f"{path}, line {line}: {problem}")

@@ -1,38 +1,29 @@
-"""A links file: the columns a, b and relation."""
+"""A links file: the columns a, b, relation and, optionally, confidence."""
 
-import re
+import warnings
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from pairclust.constraints import frames
 from pairclust.constraints.errors import InconsistentConstraints, Link
 from pairclust.constraints.links import Constraints
-from pairclust.core.types import Kind
+from pairclust.core.types import FloatArray
 from pairclust.files.item_ids import ItemIndex
-from pairclust.files.tables import (
-    SEPARATORS,
-    find_header,
-    first_rows,
-    protected,
-    read_rows,
-    read_table,
-    table_of,
-    write_table,
-)
+from pairclust.files.number_cells import is_word
+from pairclust.files.source import Row, Source, trimmed
+from pairclust.files.tables import no_header, protected, table_below, write_table
 
 COLUMNS = ("a", "b", "relation")
-_KINDS: dict[str, Kind] = {
-    "must": "must",
-    "same": "must",
-    "cannot": "cannot",
-    "different": "cannot",
-}
+_ALL_COLUMNS = (*COLUMNS, "confidence")
 
 
-def read_links(path: str | Path, ids: Sequence[str]) -> Constraints:
+def read_links(path: str | Path, ids: Sequence[str], votes: bool = False) -> Constraints:
     """The file's pairs, on the items that have these ids. An empty file gives no pairs."""
-    return constraints_of(link_table(path), ids, path)
+    return constraints_of(link_table(path), ids, path, votes)
 
 
 def write_links(path: Path, links: Iterable[tuple[int, int, str]], ids: Sequence[str]) -> None:
@@ -41,35 +32,44 @@ def write_links(path: Path, links: Iterable[tuple[int, int, str]], ids: Sequence
 
 
 def link_table(path: str | Path) -> pd.DataFrame:
-    """The file as text. Without a header, its columns are taken in the order a, b, relation."""
-    if find_header(path, COLUMNS) is None:
-        for separator in SEPARATORS:
-            head = first_rows(path, separator)
-            if not head or (len(head[0][1]) == len(COLUMNS) and _kind(head[0][1][2])):
-                return table_of(read_rows(path, separator), COLUMNS, separator, path)
-    return read_table(path, COLUMNS)
+    """The file as text, with its columns and relations renamed to the usual ones."""
+    source = Source(path)
+    separator, line, header, found = _find_columns(source)
+    frames.warn_of_unused(header, found, source)
+    usual = dict(zip(found, _ALL_COLUMNS, strict=True))
+    names = [usual.get(i, name.lower()) for i, name in enumerate(header)]
+    table = table_below(source, separator, line, names, _ALL_COLUMNS)
+    same = frames.relations(
+        header[found.relation], table["relation"], lambda row: f"{source}, line {table.index[row]}"
+    )
+    table["relation"] = np.where(same, "must", "cannot").astype(object)
+    return table
 
 
-def constraints_of(table: pd.DataFrame, ids: Sequence[str], path: str | Path) -> Constraints:
-    pairs: dict[Kind, list[tuple[int, int]]] = {"must": [], "cannot": []}
-    for a, b, kind in listed_links(table, ids, path):
-        pairs[kind].append((a, b))
+def confidences_of(table: pd.DataFrame, path: str | Path) -> FloatArray:
+    cells = table.get("confidence", [""] * len(table))
+    return frames.confidences(cells, lambda row: f"{path}, line {table.index[row]}")
+
+
+def constraints_of(
+    table: pd.DataFrame, ids: Sequence[str], path: str | Path, votes: bool = False
+) -> Constraints:
+    """With ``votes``, pairs without a confidence may contradict each other too."""
+    pairs = np.array([link[:2] for link in listed_links(table, ids, path)], np.int64).reshape(-1, 2)
+    same, confidence = (table["relation"] == "must").to_numpy(), confidences_of(table, path)
+    trust = (confidence[same], confidence[~same]) if votes or np.isfinite(confidence).any() else ()
     try:
-        return Constraints(len(ids), pairs["must"], pairs["cannot"])
+        return Constraints(len(ids), pairs[same], pairs[~same], *trust)
     except InconsistentConstraints as error:
         raise in_own_ids(error, ids, path) from None
 
 
 def listed_links(table: pd.DataFrame, ids: Sequence[str], path: str | Path) -> list[Link]:
-    index, links = ItemIndex(ids), []
-    for line, a, b, relation in table[list(COLUMNS)].itertuples():
-        kind = _kind(relation)
-        if kind is None:
-            raise ValueError(
-                f"{path}, line {line}: the relation must be 'must' or 'cannot', not {relation!r}"
-            )
-        links.append((index.row(a, path, line), index.row(b, path, line), kind))
-    return links
+    index = ItemIndex(ids)
+    return [
+        (index.row(a, path, line), index.row(b, path, line), kind)
+        for line, a, b, kind in table[list(COLUMNS)].itertuples()
+    ]
 
 
 def in_own_ids(
@@ -79,5 +79,33 @@ def in_own_ids(
     return InconsistentConstraints(f"{source}: {error.describe(ids)}")
 
 
-def _kind(relation: str) -> Kind | None:
-    return _KINDS.get(re.sub(r"[-_ ]?link$", "", relation.lower()))
+def _find_columns(source: Source) -> tuple[str, int, list[str], frames.LinkColumns]:
+    """The separator, the line above the pairs, the columns' names, and their roles."""
+    heads = {separator: source.head(separator) for separator in source.separators}
+    rows = [(i, separator) for separator, head in heads.items() for i in range(len(head))]
+    if not rows:
+        next(source.rows(","), None)  # Raises what kept it from being split.
+        return ",", 0, list(COLUMNS), frames.LinkColumns(0, 1, 2, None)
+    for i, separator in sorted(rows, key=lambda row: row[0]):
+        (line, cells), *below = heads[separator][i:]
+        cells = trimmed(cells)
+        if _is_pair(cells, below):
+            if i:
+                warnings.warn(f"{source} has no known header above line {line}", stacklevel=3)
+            above = heads[separator][i - 1][0] if i else 0
+            names = list(_ALL_COLUMNS[: max(len(trimmed(row)) for _, row in [(0, cells), *below])])
+            return separator, above, names, frames.LinkColumns(0, 1, 2, 3 if names[3:] else None)
+        columns = list(zip_longest(cells, *(row for _, row in below), fillvalue=""))
+        if found := frames.link_columns(cells, [column[1:] for column in columns]):
+            if not frames.names_relation(cells[found.relation]):
+                warnings.warn(f"{source}, line {line} is taken as the header", stacklevel=3)
+            return separator, line, cells, found
+    raise no_header(source, COLUMNS)
+
+
+def _is_pair(cells: list[str], below: list[Row]) -> bool:
+    """In ``a,b,same`` the last word may be a relation, or a question that the rows answer."""
+    if len(cells) not in (3, 4) or not frames.is_relation(cells[2]) or any(map(is_word, cells[3:])):
+        return False
+    answers = [row[2] for _, row in below[:1] if row[2:]]
+    return not (frames.asks_yes_or_no(cells[2]) and any(map(frames.is_yes_or_no, answers)))

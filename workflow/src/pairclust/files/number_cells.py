@@ -3,78 +3,81 @@
 import math
 import re
 from collections.abc import Sequence
-from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pairclust.core.types import FloatArray
 
-MISSING = {"nan", "na", "n/a", "#n/a", "null", "none", "inf", "-inf", "?"}
+MISSING = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "none", "?"}
+TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _NUMBER = re.compile(r"[+\-\N{MINUS SIGN}]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_PLAIN = str.maketrans({",": ".", "\N{MINUS SIGN}": "-"})
+_NO_WORDS = {*MISSING, *TRUTHS, "inf", "-inf"}
 
 
 def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
 
-class NumberReader:
-    """Reads one file's rows, and refuses a file whose commas could mean two things."""
+def is_word(cell: str) -> bool:
+    """Neither a value nor a mark for a missing one."""
+    return not is_number(cell) and cell.lower() not in _NO_WORDS
 
-    def __init__(self, path: str | Path, columns: Sequence[str], separator: str) -> None:
-        self._path, self._columns = path, columns
-        self._first: dict[str, tuple[int, str]] = {}
+
+def has_decimal_comma(cell: str) -> bool:
+    return "," in cell and is_number(cell) and not _MAYBE_THOUSANDS.fullmatch(cell)
+
+
+def number(cell: str) -> float:
+    """NaN for what is no number."""
+    try:
+        plain = cell.replace(",", ".").replace("\N{MINUS SIGN}", "-")
+        return math.nan if "_" in cell else float(plain)
+    except ValueError:
+        return math.nan
+
+
+def numbers(
+    table: pd.DataFrame,
+    columns: Sequence[Any],
+    path: object,
+    *,
+    labels: Sequence[str] = (),
+    gaps: bool = False,
+) -> FloatArray:
+    """Those columns of text as finite numbers; with ``gaps``, a missing value is NaN."""
+    cells = table[list(columns)].to_numpy(dtype=object)
+    values = np.array([number(cell) for cell in cells.flat]).reshape(cells.shape)
+    for row, column in np.argwhere(~np.isfinite(values)):
+        cell = cells[row, column]
+        if not (gaps and cell.lower() in MISSING):
+            place = f"{path}, line {table.index[row]}, column {(labels or columns)[column]}"
+            raise ValueError(f"{place}: {not_a_number(cell)}")
+    commas = [cell for cell in cells.flat if "," in cell]
+    if commas:
+        place, fix = _place(commas[0], cells, table), "one decimal mark and no thousands separator"
+        for other in (cell for cell in cells.flat if "." in cell):
+            raise ValueError(
+                f"{path} has {place} but {_place(other, cells, table)}; save the numbers with {fix}"
+            )
         # Spreadsheets write semicolons exactly where the comma is the decimal mark.
-        self._comma_is_decimal = separator == ";"
-
-    def read(self, line: int, cells: Sequence[str]) -> FloatArray:
-        text = "".join(cells)
-        for mark in ".,":
-            if mark not in self._first and mark in text:
-                self._first[mark] = line, next(cell for cell in cells if mark in cell)
-        if "," in text and not self._comma_is_decimal:
-            self._comma_is_decimal = any(
-                "," in cell and not _MAYBE_THOUSANDS.fullmatch(cell) for cell in cells
-            )
-        plain = cells if text.isascii() and "," not in text else [_plain(cell) for cell in cells]
-        try:
-            values = np.array(plain, dtype=np.float64)
-        except ValueError:
-            raise self._bad_cell(line, cells) from None
-        if "_" in text or not np.isfinite(values).all():
-            raise self._bad_cell(line, cells)
-        return values
-
-    def finish(self) -> None:
-        """Call this after the last row."""
-        if "," not in self._first:
-            return
-        line, cell = self._first[","]
-        fix = "save the numbers with one decimal mark and no thousands separator"
-        if "." in self._first:
-            other_line, other = self._first["."]
+        known = table.attrs.get("separator") == ";" or table.attrs.get("decimal") == ","
+        if not known and not any(map(has_decimal_comma, commas)):
             raise ValueError(
-                f"{self._path} has {cell!r} on line {line} but {other!r} on line {other_line}; "
-                + fix
+                f"{path}: the comma in {place} could mark decimals or thousands; save the numbers "
+                f"with {fix}"
             )
-        if not self._comma_is_decimal:
-            raise ValueError(
-                f"{self._path}, line {line}: the comma in {cell!r} could mark decimals or "
-                f"thousands; {fix}"
-            )
-
-    def _bad_cell(self, line: int, cells: Sequence[str]) -> ValueError:
-        column, cell = next(
-            (column, cell)
-            for column, cell in zip(self._columns, cells, strict=True)
-            if not is_number(cell) or not math.isfinite(float(_plain(cell)))
-        )
-        problem = f"{cell[:40]!r} is not a finite number" if cell else "the cell is empty"
-        if is_number(re.sub(r"[.,\s']", "", cell)):
-            problem += "; save the numbers without thousands separators"
-        return ValueError(f"{self._path}, line {line}, column {column}: {problem}")
+    return values
 
 
-def _plain(cell: str) -> str:
-    return cell.translate(_PLAIN)
+def not_a_number(cell: str) -> str:
+    problem = f"{cell[:40]!r} is not a finite number" if cell else "the cell is empty"
+    if is_number(re.sub(r"[.,\s']", "", cell)):
+        problem += "; save the numbers without thousands separators"
+    return problem
+
+
+def _place(cell: str, cells: np.ndarray, table: pd.DataFrame) -> str:
+    return f"{cell!r} on line {table.index[np.argwhere(cells == cell)[0, 0]]}"

@@ -1,58 +1,34 @@
-"""Delimited text as people and spreadsheets save it."""
+"""Small tables with named columns, in and out."""
 
-import csv
+import gzip
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from pairclust.core.types import FloatArray, IntArray
-from pairclust.files.number_cells import NumberReader, is_number
-from pairclust.files.writing import replacing
+from pairclust.core.names import find_name
+from pairclust.core.types import IntArray
+from pairclust.files.number_cells import is_number
+from pairclust.files.number_cells import numbers as numbers
+from pairclust.files.source import Row, Source, require_engine, trimmed
+from pairclust.files.writing import csv_lines, replacing
 
-Row = tuple[int, list[str]]
-"""A line number and its stripped cells."""
-
-SEPARATORS = (",", ";", "\t", "|", " ")
-HEAD_ROWS = 60
+_NUMBERING = ("id", "no", "nr", "num", "number", "idx", "index")
 _FORMULA = re.compile(r"'*[=+\-@]")
 _PROTECTED = re.compile(r"'+[=+\-@]")
 
 
 def read_rows(path: str | Path, separator: str) -> Iterator[Row]:
     """The rows that hold anything, without their trailing empty cells."""
-    with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
-        try:
-            for row in reader:
-                cells = [cell.strip() for cell in row]
-                while cells and not cells[-1]:
-                    cells.pop()
-                if cells:
-                    yield reader.line_num, cells
-        except UnicodeDecodeError:
-            raise ValueError(f"{path} is not UTF-8 text; save it as 'CSV UTF-8'") from None
-        except csv.Error as error:
-            raise ValueError(f"{path}, line {reader.line_num}: {error}") from None
+    return ((line, trimmed(cells)) for line, cells in Source(path).rows(separator))
 
 
 def first_rows(path: str | Path, separator: str) -> list[Row]:
-    with closing(read_rows(path, separator)) as rows:  # type: ignore[type-var]
-        return list(islice(rows, HEAD_ROWS))
-
-
-def find_header(path: str | Path, required: Sequence[str]) -> tuple[str, Row] | None:
-    """The separator, and the first row that names every required column, in lower case."""
-    for separator in SEPARATORS:
-        for line, cells in first_rows(path, separator):
-            names = [cell.lower() for cell in cells]
-            if set(required) <= set(names):
-                return separator, (line, names)
-    return None
+    return Source(path).head(separator)
 
 
 def read_table(
@@ -61,52 +37,75 @@ def read_table(
     """Every column as stripped text, under lower-case names, indexed by line number.
 
     Titles above the header and empty rows are passed over. An optional column is in the result
-    only if it is in the file.
+    only if it is in the file. A column such as ``frame_id`` stands in for a missing ``frame``.
     """
-    header = find_header(path, required)
-    if header is None:
-        rows = first_rows(path, ",")
-        found = f"its first line is {','.join(rows[0][1])[:80]!r}" if rows else "it is empty"
-        raise ValueError(f"{path} needs a header with the columns {', '.join(required)}; {found}")
-    separator, (header_line, names) = header
-    for name in (*required, *optional):
-        if names.count(name) > 1:
-            raise ValueError(f"{path}, line {header_line}: two columns are called {name!r}")
-    body = (row for row in read_rows(path, separator) if row[0] > header_line)
-    return table_of(body, names, separator, path)
+    source = Source(path)
+    for separator in source.separators:
+        for line, cells in source.head(separator):
+            names = renamed(trimmed(cells), {name: [name] for name in (*required, *optional)})
+            if set(required) <= set(names):
+                return table_below(source, separator, line, names, (*required, *optional))
+    raise no_header(source, required)
+
+
+def renamed(header: Sequence[str], spellings: dict[str, list[str]]) -> list[str]:
+    """The header in lower case, with each key in place of the first of its spellings found."""
+    names = [cell.lower() for cell in header]
+    for wanted, words in spellings.items():
+        free = [name for name in names if name and (name == wanted or name not in spellings)]
+        numbered = (f"{word} {end}" for word in words for end in _NUMBERING)
+        found = (find_name(word, free) for word in chain(words, numbered))
+        if name := next(filter(None, found), None):
+            names = [wanted if other == name else other for other in names]
+    return names
+
+
+def no_header(source: Source, required: Sequence[str]) -> ValueError:
+    first = next(source.rows(","), None)
+    found = f"its first line is {','.join(first[1])[:80]!r}" if first else "it is empty"
+    return ValueError(f"{source} needs a header with the columns {', '.join(required)}; {found}")
+
+
+def table_below(
+    source: Source, separator: str, header_line: int, names: Sequence[str], used: Sequence[str]
+) -> pd.DataFrame:
+    for name in (name for name in used if names.count(name) > 1):
+        raise ValueError(f"{source}, line {header_line}: two columns are called {name!r}")
+    body = (row for row in source.rows(separator) if row[0] > header_line)
+    table = table_of(body, names, separator, source)
+    table.attrs["format"] = source.format
+    return table
 
 
 def table_of(
-    rows: Iterable[Row], names: Sequence[str], separator: str, path: str | Path
+    rows: Iterable[Row], names: Sequence[str], separator: str, path: object
 ) -> pd.DataFrame:
     """Rows under these column names, as ``read_table`` returns them."""
-    cells_at = {
-        line: [unprotected(cell) for cell in padded(cells, len(names), path, line)]
-        for line, cells in rows
-    }
+    cells_at = {}
+    for line, cells in rows:
+        if any(cells[len(names) :]):
+            raise too_many_cells(path, line, len(trimmed(cells)), len(names))
+        padding = [""] * (len(names) - len(cells))
+        cells_at[line] = [unprotected(cell) for cell in cells[: len(names)]] + padding
     lines = pd.Index(list(cells_at), dtype=np.int64, name="line")
     table = pd.DataFrame(list(cells_at.values()), index=lines, columns=list(names), dtype=object)
     table.attrs["separator"] = separator
     return table
 
 
-def padded(cells: list[str], width: int, path: str | Path, line: int) -> list[str]:
-    if len(cells) > width:
-        raise ValueError(
-            f"{path}, line {line}: {len(cells)} cells in a table of {width} columns; "
-            "a cell that holds the separator needs quotes"
+def too_many_cells(path: object, line: int, count: int, width: int) -> ValueError:
+    return ValueError(
+        f"{path}, line {line}: {count} cells in a table of {width} columns; "
+        "a cell that holds the separator needs quotes"
+    )
+
+
+def warn_of_unused(table: pd.DataFrame, used: Sequence[str], path: object) -> None:
+    if unused := [repr(name) for name in table if name and name not in used]:
+        warnings.warn(
+            f"{path}: no use is made of {', '.join(unused)}; pairclust reads {', '.join(used)}",
+            stacklevel=2,
         )
-    return cells + [""] * (width - len(cells))
-
-
-def numbers(table: pd.DataFrame, columns: Sequence[str], path: str | Path) -> FloatArray:
-    """Those columns as finite numbers, one row a line. Decimal commas are understood."""
-    names = list(columns)
-    reader = NumberReader(path, names, table.attrs.get("separator", ","))
-    cells = table[names].to_numpy().tolist()
-    rows = [reader.read(line, row) for line, row in zip(table.index, cells, strict=True)]
-    reader.finish()
-    return np.array(rows, dtype=np.float64).reshape(len(table), len(names))
 
 
 def whole_numbers(table: pd.DataFrame, column: str, path: str | Path) -> IntArray:
@@ -128,10 +127,24 @@ def unprotected(cell: str) -> str:
     return cell[1:] if _PROTECTED.match(cell) else cell
 
 
+def check_writable(path: Path) -> None:
+    require_engine(path.suffix.lower()[1:], path)
+
+
 def write_table(path: Path, names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Write the whole file or nothing: tabs if it is named .tsv, else commas."""
-    separator = "\t" if path.suffix.lower() == ".tsv" else ","
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter=separator, lineterminator="\n")
-        writer.writerow(names)
-        writer.writerows(rows)
+    """Write the whole file or nothing, as its name says: .tsv, .gz, .xlsx, .parquet, else CSV."""
+    check_writable(path)
+    name = path.name.lower()
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        if name.endswith(".parquet"):
+            plain = ([unprotected(c) if isinstance(c, str) else c for c in row] for row in rows)
+            pd.DataFrame(plain, columns=list(names)).to_parquet(file, index=False)
+        elif name.endswith(".xlsx"):
+            table = pd.DataFrame(rows, columns=list(names))
+            for cell in (c for c in table.to_numpy().flat if re.search("[\0-\b\v-\x1f]", str(c))):
+                raise ValueError(f"{path}: a workbook cannot hold {cell!r}; write a CSV file")
+            table.to_excel(file, index=False, engine="openpyxl")
+        else:
+            separator = "\t" if name.endswith((".tsv", ".tsv.gz")) else ","
+            with gzip.GzipFile("", "wb", 6, file, 0) if name.endswith(".gz") else file as sink:
+                sink.writelines(map(str.encode, csv_lines(chain([names], rows), separator)))

@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from pairclust.core.names import name_key
 from pairclust.core.types import IntArray
-from pairclust.files.number_cells import MISSING
+from pairclust.files.number_cells import MISSING, number
 from pairclust.files.tables import whole_numbers
 
 
@@ -20,13 +21,14 @@ def tracks_and_frames(table: pd.DataFrame, path: Path) -> tuple[IntArray, IntArr
     try:
         tracks = whole_numbers(table, "track", path)
     except ValueError:
-        tracks = np.unique(table["track"].str.casefold(), return_inverse=True)[1]
+        tracks = np.unique(table["track"].map(name_key), return_inverse=True)[1]
     return tracks, whole_numbers(table, "frame", path) if is_filled(table, "frame") else None
 
 
 def lacks_track(table: pd.DataFrame) -> pd.Series:
-    """Taken as a name, R's NA would must-link all items that have no track."""
-    return table["track"].str.lower().isin({"", *MISSING})
+    """Taken as a name, R's NA or a tracker's -1 would must-link all items that have no track."""
+    cells = table["track"].astype(object)
+    return cells.str.lower().isin({*MISSING, "-", "inf", "-inf"}) | (cells.map(number) == -1)
 
 
 def is_filled(table: pd.DataFrame, column: str) -> bool:

@@ -1,34 +1,62 @@
-"""A tracks file: the columns id, track and, optionally, frame."""
+"""A tracks file: the columns id, track and, optionally, frame and video."""
 
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from pairclust.constraints.links import Constraints
+from pairclust.core.types import IntArray
 from pairclust.files.item_ids import ItemIndex
-from pairclust.files.tables import read_table
-from pairclust.files.track_columns import lacks_track, tracks_and_frames
+from pairclust.files.item_tables import item_rows, read_item_table
+from pairclust.files.track_columns import is_filled, lacks_track, require_cells, tracks_and_frames
+
+_SPELLINGS = {
+    "track": ["track", "tracklet", "tracker", "trajectory"],
+    "frame": ["frame"],
+    "video": [
+        *("video", "film", "movie", "clip", "episode", "sequence", "seq", "camera"),
+        *("video name", "video file", "video path"),
+    ],
+}
 
 
-def read_tracks(path: Path, ids: Sequence[str]) -> Constraints:
+def read_tracks(path: Path, ids: Sequence[str], id_columns: Sequence[str] = ()) -> Constraints:
     """The links that the tracks give. An item that is not listed, or has no track, gets none."""
-    table = read_table(path, ("id", "track"), ("frame",))
+    index = ItemIndex(ids)
+    table = read_item_table(path, index, id_columns, _SPELLINGS)
     table = table[~lacks_track(table)]
     if table.empty:
         return Constraints(len(ids))
-    index, line_of = ItemIndex(ids), dict[int, int]()
-    for line, name in table["id"].items():
-        first = line_of.setdefault(index.row(name, path, line), line)
-        if first != line:
-            raise ValueError(f"{path}, line {line}: the id {name!r} is on line {first} too")
+    rows, (tracks, frames) = item_rows(table, index, path), tracks_and_frames(table, path)
+    videos = np.zeros(len(table), dtype=np.int64)
+    if is_filled(table, "video"):
+        require_cells(table, "video", path)
+        videos = pd.factorize(table["video"])[0]
 
-    def for_every_item(values: np.ndarray) -> np.ndarray:
+    def for_every_item(values: IntArray) -> IntArray:
+        """Numbered apart for each video. An item that is not listed gets a number of its own."""
         spread = -1 - np.arange(len(ids))
-        spread[list(line_of)] = np.unique(values, return_inverse=True)[1]
+        spread[rows] = np.unique(np.c_[videos, values], axis=0, return_inverse=True)[1].ravel()
         return spread
 
-    tracks, frames = tracks_and_frames(table, path)
-    return Constraints.from_tracks(
-        for_every_item(tracks), None if frames is None else for_every_item(frames)
-    )
+    keys = pd.DataFrame({"track": tracks, "video": videos}, table.index)
+    for line in keys.index[keys.duplicated("track") & ~keys.duplicated()][:1]:
+        warnings.warn(
+            f"{path}, line {line}: track {table.at[line, 'track']} is in two videos, and is taken "
+            "as two tracks; if they are one, must-link them in a links file",
+            stacklevel=2,
+        )
+    if frames is None:
+        return Constraints.from_tracks(for_every_item(tracks))
+    frames = np.where(frames == -1, frames.min() - 1 - np.arange(len(frames)), frames)  # Unknown.
+    for line in keys.index[keys.assign(frame=frames).duplicated()][:1]:
+        warnings.warn(
+            f"{path}, line {line}: track {table.at[line, 'track']} is in frame "
+            f"{table.at[line, 'frame']} twice; if the file has several videos, add a video column, "
+            "and if this means no track, leave the cell empty",
+            stacklevel=2,
+        )
+    return Constraints.from_tracks(for_every_item(tracks), for_every_item(frames))

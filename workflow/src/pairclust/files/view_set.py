@@ -3,31 +3,58 @@
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
+from unicodedata import normalize
 
-from pairclust.core.types import FloatArray
-from pairclust.files.views import View, read_view
+from pairclust.core.names import find_name, suggestion
+from pairclust.files.views import Choices, View, read_view
 
 
-def read_views(paths: Sequence[Path]) -> tuple[list[str], list[FloatArray]]:
-    """The ids, in the order of the first view that has them, and each view's rows in that order."""
-    views = [read_view(path) for path in paths]
+class Items(NamedTuple):
+    ids: list[str]
+    """In the order of the first view that has any; else the row numbers."""
+    views: list[Any]
+    """Each view's rows, in that order."""
+    shown: dict[str, list[str]]
+    """The cells of the columns to show, in that order."""
+    files: list[View]
+
+
+def read_items(paths: Sequence[Path], choices: Choices = Choices()) -> Items:  # noqa: B008
+    views = [read_view(path, choices) for path in paths]
+    columns = [column for view in views for column in view.columns]
+    for name in (name for name in choices.named if not find_name(name, columns)):
+        raise no_such_column(name, columns)
     named = [view for view in views if view.ids is not None]
     leader = (named or views)[0]
-    row_numbers = [str(row) for row in range(len(leader.rows))]
+    row_numbers = [str(row) for row in range(leader.rows.shape[0])]
     ids = leader.ids or row_numbers
-    arrays = []
+    items = Items(ids, [], {}, views)
     for view in views:
-        if view.ids is None and len(view.rows) != len(ids):
+        if view.ids is None and view.rows.shape[0] != len(ids):
             raise ValueError(
                 f"every view needs one row an item, but {leader.path} has {len(ids):,} and "
-                f"{view.path} has {len(view.rows):,}"
+                f"{view.path} has {view.rows.shape[0]:,}"
             )
+        order = None
         if view.ids is None and set(ids) != set(row_numbers):
             _check_one_order(view, named)
-            arrays.append(view.rows)
-        else:
-            arrays.append(_in_order(view._replace(ids=view.ids or row_numbers), ids, leader.path))
-    return ids, arrays
+        elif (view.ids or row_numbers) != ids:
+            order = _order(view.ids or row_numbers, view.path, ids, leader.path)
+        items.views.append(view.rows if order is None else view.rows[order])
+        for name, cells in view.shown:
+            items.shown.setdefault(name, cells if order is None else [cells[row] for row in order])
+    return items
+
+
+def read_views(paths: Sequence[Path]) -> tuple[list[str], list[Any]]:
+    return read_items(paths)[:2]
+
+
+def no_such_column(name: str, columns: Sequence[str]) -> ValueError:
+    listed = ", ".join(columns[:12]) + ", ..." * (len(columns) > 12)
+    known = f"the columns are {listed}" if columns else "an array has no named columns"
+    return ValueError(f"no view has a column {name!r}{suggestion(name, columns)}; {known}")
 
 
 def _check_one_order(unnamed: View, named: list[View]) -> None:
@@ -43,15 +70,15 @@ def _check_one_order(unnamed: View, named: list[View]) -> None:
     )
 
 
-def _in_order(view: View, ids: list[str], leader: Path) -> FloatArray:
-    if view.ids == ids:
-        return view.rows
-    row_of = {name: row for row, name in enumerate(view.ids or ())}
+def _order(own: list[str], path: str, ids: list[str], leader: str) -> list[int]:
+    if set(own) != set(ids):
+        own, ids = ([normalize("NFC", name) for name in names] for names in (own, ids))
+    row_of = {name: row for row, name in enumerate(own)}
     for names, present, absent in (
-        ([name for name in ids if name not in row_of], leader, view.path),
-        (sorted(row_of.keys() - set(ids)), view.path, leader),
+        ([name for name in ids if name not in row_of], leader, path),
+        (sorted(row_of.keys() - set(ids)), path, leader),
     ):
         if names:
             more = f" and {len(names) - 1:,} more" if names[1:] else ""
             raise ValueError(f"{absent} lacks the id {names[0]!r}{more} of {present}")
-    return view.rows[[row_of[name] for name in ids]]
+    return [row_of[name] for name in ids]

@@ -1,152 +1,190 @@
-"""A view: an optional column of ids, then numbers. CSV, TSV or NPY."""
+"""A view: one row of numbers an item, and perhaps their ids."""
 
+import io
+import re
 import warnings
-from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from shlex import quote
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from pairclust.core.progress import progress
 from pairclust.core.types import FloatArray
-from pairclust.files.number_cells import MISSING, NumberReader, is_number
-from pairclust.files.tables import Row, first_rows, padded, read_rows, unprotected
+from pairclust.files.features import fill_gaps, indicators, numeric_features
+from pairclust.files.id_columns import NO_ID, find_ids, warn_of_doubtful
+from pairclust.files.layout import find_layout
+from pairclust.files.sheet import Sheet, parquet_sheet, text_sheet
+from pairclust.files.source import Source
 
-# A comma may be a decimal mark, so the other separators go before it.
-_SEPARATORS = ("\t", ";", "|", ",", " ")
+_AMOUNT = re.compile(
+    r"[-(]?[$€£¥] ?-?[\d.,]+\)?|-?[\d.,]+ ?[%$€£]|-?\d[\d.,]*[.,]\d+ ?[^\W\d]{0,4}"
+)
+_NAMES_LISTED = 6
+
+
+class Choices(NamedTuple):
+    """What the user says about the columns. Each applies to the views that have the column."""
+
+    id: str | None = None
+    ignore: Sequence[str] = ()
+    categorical: Sequence[str] = ()
+    show: Sequence[str] = ()
+    fill_missing: bool = False
+
+    @property
+    def named(self) -> list[str]:
+        id_column = [] if self.id in (None, NO_ID) else [str(self.id)]
+        return [*id_column, *self.ignore, *self.categorical, *self.show]
 
 
 class View(NamedTuple):
-    path: Path
+    path: str
     ids: list[str] | None
-    rows: FloatArray
+    rows: Any
+    """An array, or a sparse matrix in CSR form."""
+    features: Sequence[str] = ()
+    """Their names, if they have any."""
+    columns: Sequence[str] = ()
+    """All that the file has."""
+    id_column: str | None = None
+    shown: tuple[tuple[str, list[str]], ...] = ()
+    notes: Sequence[str] = ()
+
+    def summary(self) -> str:
+        rows, features = self.rows.shape
+        ids = f"ids from column {self.id_column}" if self.id_column else "no id column"
+        size = f"{rows:,} row{'s' * (rows > 1)}, {features:,} feature{'s' * (features > 1)}"
+        return f"Read {self.path}: {'; '.join([f'{size}, {ids}', *self.notes])}."
 
 
-class _Layout(NamedTuple):
-    first_line: int
-    names: list[str]
-    id_column: int | None
+def read_view(path: Path, choices: Choices = Choices()) -> View:  # noqa: B008
+    source = Source(path)
+    if source.format in ("npy", "npz") or path.suffix.lower() in (".npy", ".npz"):
+        return _array_view(source, choices.fill_missing)
+    if source.format == "parquet":
+        return _table_view(parquet_sheet(source), choices)
+    return _table_view(text_sheet(source, *find_layout(source, choices.named)), choices)
 
 
-def read_view(path: Path) -> View:
-    view = _array_view(path) if path.suffix.lower() == ".npy" else _text_view(path)
-    if view.rows.size == 0:
-        raise ValueError(f"{path} holds no numbers")
-    return view
+def _table_view(sheet: Sheet, choices: Choices) -> View:
+    def found(names: Sequence[str]) -> list[int]:
+        return list(dict.fromkeys(column for name in names for column in sheet.find(name)))
+
+    if sheet.values.empty:
+        raise ValueError(f"{sheet.source} holds no numbers")
+    id_column, left_out = next(iter(found([choices.id or ""])), None), found(choices.ignore)
+    categorical = [j for j in found(choices.categorical) if j not in left_out]
+    free = [j for j in sheet.values if j not in (*left_out, *categorical)]
+    if id_column is not None or choices.id != NO_ID:
+        id_column, unused = find_ids(sheet, free, id_column)
+        left_out += unused
+    left_out += [j for j in found(choices.show) if j in free and sheet.is_text(j)]
+    left_out = sorted(set(left_out) - {id_column})
+    numeric = [j for j in free if j != id_column and j not in left_out]
+    if not numeric and not categorical:
+        raise ValueError(f"{sheet.source} holds no numbers")
+
+    ids = None if id_column is None else _ids(sheet, id_column)
+    rows, features = numeric_features(sheet, numeric), [sheet.label(j) for j in numeric]
+    filled = fill_gaps(sheet, numeric, rows, choices.fill_missing)
+    if ids and len(ids) > 2 and numeric and _ends_in_totals(ids, rows):
+        line = sheet.values.index[-1]
+        raise ValueError(f"{sheet.source}, line {line}: a row of totals is no item; delete it")
+    if choices.id != NO_ID:
+        warn_of_doubtful(sheet, numeric)
+    for column in categorical:
+        block, names = indicators(sheet, column, choices.fill_missing)
+        rows, features = np.hstack([rows, block]), features + names
+
+    names = [f"column {sheet.label(j)}" for j in left_out]
+    if names[_NAMES_LISTED:]:
+        names[_NAMES_LISTED:] = [f"{len(names) - _NAMES_LISTED:,} more columns"]
+    notes = [f"left out {', '.join(names)}"] if (names := names + sheet.passed_over) else []
+    shown = [(sheet.label(j), sheet.cells([j])[j].tolist()) for j in found(choices.show)]
+    return View(
+        str(sheet.source),
+        ids,
+        rows,
+        features,
+        [sheet.label(j) for j in sheet.values],
+        None if id_column is None else sheet.label(id_column),
+        tuple(shown),
+        notes + _filled_note(filled),
+    )
 
 
-def _array_view(path: Path) -> View:
-    try:
-        with path.open("rb") as file:
-            array = np.lib.format.read_array(file)
-    except (ValueError, EOFError) as error:
-        raise ValueError(f"{path} is not a NumPy array of numbers: {error}") from None
-    if array.dtype.kind not in "biuf" or array.ndim not in (1, 2):
+def _ids(sheet: Sheet, column: int) -> list[str]:
+    cells, name = sheet.cells([column])[column], quote(sheet.label(column))
+    fix = f"if column {name} is not the ids, pass --ignore {name}, --categorical {name} or --id"
+    for line, cell in cells[cells.duplicated() | (cells == "")].items():
+        problem = f"{cell!r} is on line {(cells == cell).idxmax()} too" if cell else "is empty"
         raise ValueError(
-            f"{path} must hold numbers, one row an item, not {array.dtype} of shape {array.shape}"
+            f"{sheet.source}, line {line}: the id {problem}; each row needs its own. Or, {fix}"
         )
-    rows = np.asarray(array if array.ndim == 2 else array[:, None], dtype=np.float64)
-    for row, column in np.argwhere(~np.isfinite(rows))[:1]:
-        raise ValueError(f"{path}, row {row}, column {column}: {rows[row, column]} is not finite")
-    return View(path, None, rows)
-
-
-def _text_view(path: Path) -> View:
-    heads = {separator: first_rows(path, separator) for separator in _SEPARATORS}
-    separator = max(heads, key=lambda separator: _fit(heads[separator]))
-    first_line, names, id_column = _layout(heads[separator], path)
-    reader = NumberReader(path, [n for i, n in enumerate(names) if i != id_column], separator)
-    rows, line_of = [], dict[str, int]()
-    for line, given in progress(read_rows(path, separator), f"reading {path.name}"):
-        if line < first_line:
-            continue
-        cells = padded(given, len(names), path, line)
-        if id_column is not None:
-            name = unprotected(cells.pop(id_column))
-            if not name or line_of.setdefault(name, line) != line:
-                problem = f"{name!r} is on line {line_of[name]} too" if name else "is empty"
-                raise ValueError(f"{path}, line {line}: the id {problem}; each row needs its own")
-        rows.append(reader.read(line, cells))
-    reader.finish()
-    view = View(path, None if id_column is None else list(line_of), np.array(rows))
-    if view.ids and len(rows) > 2 and _ends_in_totals(view.ids, view.rows):
-        raise ValueError(
-            f"{path}, line {line_of[view.ids[-1]]}: a row of totals is no item; delete it"
+    if name.lower() != "id" and sheet.is_text(column) and all(map(_AMOUNT.fullmatch, cells[:20])):
+        warnings.warn(
+            f"{sheet.source}: column {name} is taken as the ids, since {cells.iloc[0]!r} is text; "
+            "if it is a feature, save it as plain numbers",
+            stacklevel=2,
         )
-    return view
+    return cells.tolist()
 
 
 def _ends_in_totals(ids: list[str], rows: FloatArray) -> bool:
-    is_named = ids[-1].casefold().removeprefix("grand ") in ("total", "totals", "sum")
-    return is_named and np.allclose(rows[-1], rows[:-1].sum(axis=0), rtol=0.01)
+    name = ids[-1].casefold().removeprefix("grand ")
+    sums = name in ("total", "totals", "sum", "all") and np.allclose(
+        rows[-1], rows[:-1].sum(0), 0.01
+    )
+    return sums or (
+        name in ("mean", "average", "all") and np.allclose(rows[-1], rows[:-1].mean(0), 0.01)
+    )
 
 
-def _fit(head: list[Row]) -> tuple[int, int]:
-    split = [cells for _, cells in head if len(cells) > 1]
-    return sum(is_number(cells[-1]) for cells in split), len(split)
+def _array_view(source: Source, fill_missing: bool) -> View:
+    try:
+        array = _load(io.BytesIO(source.data), source.format)
+    except Exception as error:  # NumPy, SciPy, zipfile and zlib each have errors of their own.
+        raise ValueError(f"{source} is not a NumPy array of numbers: {error}") from None
+    if array.dtype.kind not in "biuf" or array.ndim not in (1, 2):
+        raise ValueError(
+            f"{source} must hold numbers, one row an item, not {array.dtype} of shape {array.shape}"
+        )
+    if 0 in array.shape:
+        raise ValueError(f"{source} holds no numbers")
+    rows = array.astype(np.float64, copy=False).reshape(array.shape[0], -1)
+    if sparse.issparse(rows):
+        rows = sparse.csr_array(rows)
+    values, filled = rows.data if sparse.issparse(rows) else rows, 0
+    if fill_missing and np.isnan(values).any():  # A sparse matrix's gaps become zeros.
+        filled = int(np.isnan(values).sum())
+        np.copyto(values, np.nanmedian(rows, 0) if values is rows else 0, where=np.isnan(values))
+    if not np.isfinite(values).all():
+        cells = sparse.coo_array(rows)
+        bad = np.argmin(np.isfinite(cells.data))
+        raise ValueError(
+            f"{source}, row {cells.row[bad]}, column {cells.col[bad]}: {cells.data[bad]} is not "
+            "finite"
+            + "; pass --fill-missing"
+            * bool(np.isnan(cells.data[bad]) and not fill_missing)
+        )
+    return View(
+        str(source), None, rows, notes=["sparse"] * (values is not rows) + _filled_note(filled)
+    )
 
 
-def _layout(head: list[Row], path: Path) -> _Layout:
-    """Titles, then perhaps a header, then the items."""
-    start = _first_item(head, path)
-    body = [cells for _, cells in head[start:]]
-    if not body:
-        raise ValueError(f"{path} holds no numbers")
-    width = _usual_width(body)
-    above = head[start - 1][1] if start else []
-    first_column_is_text = not any(_is_value(cells[0]) for cells in body)
-    if len(above) == width - 1 > 1 and first_column_is_text:
-        above = ["", *above]  # R leaves out the header of its row names.
-    if len(above) < width and not _names_id(above):
-        if above:
-            warnings.warn(f"{path}, line {head[start - 1][0]} is taken as a title", stacklevel=2)
-        above = []
-    names = [
-        above[i] if above[i:] and above[i] else str(i + 1) for i in range(max(width, len(above)))
-    ]
-    if _names_id(above):
-        return _Layout(head[start][0], names, [name.lower() for name in names].index("id"))
-    has_ids = width > 1 and (first_column_is_text or above[:1] == [""])
-    return _Layout(head[start][0], names, 0 if has_ids else None)
+def _load(file: io.BytesIO, kind: str) -> Any:
+    if kind != "npz":
+        return np.lib.format.read_array(file)
+    with np.load(file) as arrays:
+        if len(arrays) == 1:
+            return arrays[arrays.files[0]]
+        if "format" not in arrays:
+            raise ValueError(f"it holds several ({', '.join(arrays)}); save the features alone")
+    file.seek(0)
+    return sparse.load_npz(file)
 
 
-def _first_item(head: list[Row], path: Path) -> int:
-    width = _usual_width([cells for _, cells in head])
-    for index, (_, cells) in enumerate(head):
-        if _names_id(cells):
-            return index + 1
-        if len(cells) >= width > 2:
-            break  # Further down, "id" would be an item's name.
-    for index, (line, cells) in enumerate(head):
-        numbered = [str(column) for column in range(width)]
-        if cells == ["", *numbered[:-1]]:
-            return index + 1
-        if cells == numbered and (width > 2 or _all_have_decimals(head[index + 1 :])):
-            warnings.warn(
-                f"{path}, line {line} counts the columns and is taken as their names; if it is an "
-                "item, put a header above it",
-                stacklevel=2,
-            )
-            return index + 1
-        if any(map(_is_value, cells if len(cells) >= width else cells[:1])):
-            return index
-        if len(cells) >= width and head[index + 1 :] and any(map(_is_value, head[index + 1][1])):
-            return index + 1
-    return len(head)
-
-
-def _usual_width(rows: list[list[str]]) -> int:
-    counts = Counter(map(len, rows))
-    return max(counts, key=lambda width: (counts[width], width), default=0)
-
-
-def _all_have_decimals(rows: list[Row]) -> bool:
-    return bool(rows) and all("." in cell for _, cells in rows for cell in cells)
-
-
-def _names_id(cells: list[str]) -> bool:
-    return any(cell.lower() == "id" for cell in cells)
-
-
-def _is_value(cell: str) -> bool:
-    return is_number(cell) or cell.lower() in MISSING
+def _filled_note(count: int) -> list[str]:
+    return [f"filled {count:,} missing value{'s' * (count > 1)}"] if count else []
