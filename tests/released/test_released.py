@@ -1,0 +1,70 @@
+"""What version 0.1.0 offered still works. The files beside this one are its own, unedited."""
+
+import inspect
+import pkgutil
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import pairclust
+
+HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
+FLAGS = {
+    "cluster": "-o --output --links --tracks -k --method --set --seed --broken",
+    "propagate": "-o --output -k --compact",
+    "ask": "--links -k",
+    "video": "-o --output -k --links --preset --models --min-face",
+}
+TARGETS = "all faces propagation figures table1 table2 table3 table4 table5 fetch fetch_models"
+RESULTS = {
+    "{}": ["summary.html", "claims.md", "provenance.csv", "faces/scores.csv"],
+    "faces/claims.{}": ["csv", "md"],
+    "propagation/claims.{}": ["csv", "md"],
+    "faces/ablation.{}": ["csv", "md", "tex"],
+    **{f"faces/table{n}.{{}}": ["csv", "md", "tex"] for n in range(1, 6)},
+    **{f"faces/figure{n}.{{}}": ["pdf", "png", "csv"] for n in range(2, 9)},
+    **{f"propagation/figure{n}.{{}}": ["pdf", "png", "csv"] for n in range(7, 11)},
+    **{
+        f"benchmark/{page}.{{}}": ["csv", "md"]
+        for page in ("peers", "coding", "closure", "questions", "cosc", "scale", "video")
+    },
+}
+
+
+@pytest.mark.parametrize("line", (HERE / "interface.txt").read_text().splitlines())
+def test_a_name_keeps_its_module_arguments_and_defaults(line):
+    place, called, arguments = line.partition("(")
+    found, name = pkgutil.resolve_name(place), place.partition(":")[2]
+    if "." not in name:
+        assert name in pairclust.__all__
+        assert found is getattr(pairclust, name)
+    if not called:
+        return
+    old = inspect.signature(eval(f"lambda {arguments[:-1]}: None")).parameters
+    new = inspect.signature(found).parameters
+    for position, before in enumerate(old.values()):
+        now = new[before.name]
+        assert before.default in (before.empty, now.default), before.name
+        if before.kind is before.POSITIONAL_OR_KEYWORD:
+            assert (now.kind, list(new).index(now.name)) == (before.kind, position), before.name
+    assert all(new[added].default is not inspect.Parameter.empty for added in new.keys() - old)
+
+
+@pytest.mark.parametrize("name", FLAGS)
+def test_a_command_keeps_its_flags(command, capsys, name):
+    with pytest.raises(SystemExit):
+        command(f"{name} --help")
+    assert set(FLAGS[name].split()) <= set(re.findall(r"--?[\w-]+", capsys.readouterr().out))
+
+
+@pytest.mark.parametrize(("config", "folder"), [("config", "results"), ("quick", "results-quick")])
+def test_its_configs_targets_and_result_paths_are_accepted(tmp_path, config, folder):
+    files = [f"{folder}/{name.format(end)}" for name, ends in RESULTS.items() for end in ends]
+    line = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--dry-run"]
+    line += [*TARGETS.split(), "benchmark", *files, "--configfile", HERE / f"{config}.yaml"]
+    outcome = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
+    assert outcome.returncode == 0, outcome.stdout[-2000:] + outcome.stderr[-2000:]
