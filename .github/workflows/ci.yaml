@@ -6,9 +6,16 @@ jobs:
   ci:
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.11", "3.12", "3.13"]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          # The wheel is tried on 3.13; the last one named is the default.
+          python-version: |
+            3.13
+            ${{ matrix.python }}
       - run: .ci/run
