@@ -7,8 +7,14 @@ import numpy as np
 from scipy import sparse
 
 from pairclust.constraints.link_matrix import LinkMatrix
-from pairclust.constraints.pairs import canonical_pairs, matrix_pairs, no_pairs, pair_matrix
-from pairclust.core.types import IntArray, Kind
+from pairclust.constraints.pairs import (
+    canonical_pairs,
+    matrix_pairs,
+    no_pairs,
+    pair_keys,
+    pair_matrix,
+)
+from pairclust.core.types import BoolArray, IntArray, Kind
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +44,28 @@ class Blocks:
     def firsts(self) -> IntArray:
         """The first item of each block."""
         return np.unique(self.labels, return_index=True)[1]
+
+    @cached_property
+    def linked(self) -> BoolArray:
+        """Whether each item is in any pair."""
+        linked = (self.sizes > 1) & self.joined
+        linked[self.must], linked[self.cannot] = True, True
+        return linked[self.labels]
+
+    @cached_property
+    def _keys(self) -> dict[Kind, IntArray]:
+        """Sorted, and ended by one that no pair has."""
+        return {
+            kind: np.r_[pair_keys(getattr(self, kind), self.count), self.count**2]
+            for kind in ("must", "cannot")
+        }
+
+    def holds(self, pairs: IntArray, kind: Kind) -> BoolArray:
+        """Whether each of these pairs of items has this relation."""
+        blocks, keys = self.labels[pairs], self._keys[kind]
+        asked = pair_keys(blocks, self.count)
+        inside = (blocks[:, 0] == blocks[:, 1]) & (kind == "must" and self.joined)
+        return inside | (keys[np.searchsorted(keys, asked)] == asked)
 
     def n_pairs(self, kind: Kind) -> int:
         """How many pairs of items have this relation."""
@@ -70,28 +98,32 @@ class Blocks:
         )
         return Blocks(labels, must, cannot, self.joined)
 
-    def isolate(self, items: IntArray) -> "Blocks":
-        """The same pairs of items, with each of ``items`` in a block of its own."""
-        apart = self.labels.astype(np.int64)
-        apart[items] = self.count + np.asarray(items)
-        _, firsts, labels = np.unique(apart, return_index=True, return_inverse=True)
-        pieces = Blocks(self.labels[firsts], self.must, self.cannot, self.joined)
-        return Blocks(labels, pieces.pairs("must"), pieces.pairs("cannot"), self.joined)
-
     def as_joined(self) -> "Blocks":
         """The same pairs of items, in blocks that are must-linked inside."""
         if self.joined:
             return self
         return Blocks(np.arange(len(self.labels)), no_pairs(), self.pairs("cannot"))
 
-    def with_pairs(self, must: IntArray, cannot: IntArray) -> "Blocks":
-        """These links and more pairs of items."""
-        split = self.as_joined().isolate(np.unique(np.r_[must, cannot]))
-        return Blocks(
-            split.labels,
-            canonical_pairs(np.r_[split.must, split.labels[must]], split.count),
-            canonical_pairs(np.r_[split.cannot, split.labels[cannot]], split.count),
+    def merged(self, other: "Blocks") -> "Blocks":
+        """The pairs of both. Items share a block if neither tells them apart."""
+        if not (self.linked.any() and other.linked.any()):
+            return self if self.linked.any() else other
+        parts = self.as_joined(), other.as_joined()
+        first, second = (np.where(part.linked, part.labels + 1, 0) for part in parts)
+        alone = (first == 0) & (second == 0)
+        keys = np.where(alone, -1 - np.arange(len(first)), second * (len(first) + 1) + first)
+        _, firsts, labels = np.unique(keys, return_index=True, return_inverse=True)
+        pieces = [part.subset(firsts) for part in parts]
+        must, cannot = (
+            canonical_pairs(np.vstack([piece.pairs(kind) for piece in pieces]), len(firsts))
+            for kind in ("must", "cannot")
         )
+        return Blocks(labels, must, cannot)
+
+    def spanning_must_links(self) -> IntArray:
+        """Pairs of items that connect all that the must-links of joined blocks connect."""
+        inside = np.column_stack((self.firsts[self.labels], np.arange(len(self.labels))))
+        return np.r_[self.firsts[self.must], inside[inside[:, 0] != inside[:, 1]]]
 
     def broken_by(self, clusters: IntArray) -> IntArray:
         """The canonical pairs of items that a clustering breaks; kept pairs are never listed."""

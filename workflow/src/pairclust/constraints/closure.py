@@ -19,7 +19,6 @@ from pairclust.constraints.errors import InconsistentConstraints, Link
 from pairclust.constraints.groups import GroupGraph
 from pairclust.constraints.pairs import canonical_pairs, no_pairs, pair_matrix
 from pairclust.core.settings import check_count
-from pairclust.core.types import IntArray
 
 _CONTRADICTION = "must-links join two items that cannot be linked"
 
@@ -34,7 +33,7 @@ def close(given: Blocks, n_clusters: int | None) -> tuple[Blocks, dict[int, int]
     inside = given.cannot[cannot[:, 0] == cannot[:, 1]]
     if len(inside):
         a, b = given.firsts[inside[0]].tolist()
-        chain = explain(len(given.labels), _spanning_must_links(given), [(0, a, 0, b)])
+        chain = explain(len(given.labels), given.spanning_must_links(), [(0, a, 0, b)])
         raise InconsistentConstraints(_CONTRADICTION, chain)
     groups = Blocks(group_of[given.labels], no_pairs(), canonical_pairs(cannot, count))
     return groups, {
@@ -169,7 +168,7 @@ class Closure:
 
     def _explain(self, evidence: Evidence, *more_must: tuple[int, int]) -> list[Link]:
         answers = np.array([*self._must_answers, *more_must], dtype=np.int64).reshape(-1, 2)
-        must = np.r_[_spanning_must_links(self._given), answers]
+        must = np.r_[self._given.spanning_must_links(), answers]
         return explain(self.n_items, must, evidence, self._inferences)
 
     def _contradiction(self, a: int, b: int, same: bool) -> InconsistentConstraints:
@@ -187,9 +186,3 @@ class Closure:
     def _too_few_clusters(self, chain: list[Link]) -> InconsistentConstraints:
         clusters = "1 cluster" if self._k == 1 else f"{self._k} clusters"
         return InconsistentConstraints(f"these pairs need more than {clusters}", chain)
-
-
-def _spanning_must_links(given: Blocks) -> IntArray:
-    """Given pairs of items that connect all that the given must-links connect."""
-    inside = np.column_stack((given.firsts[given.labels], np.arange(len(given.labels))))
-    return np.r_[given.firsts[given.must], inside[inside[:, 0] != inside[:, 1]]]

@@ -1,4 +1,4 @@
-"""The error for pairs that no clustering can satisfy."""
+"""The error for pairs that no clustering can satisfy, and the warning for doubtful ones."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,6 +8,7 @@ from pairclust.core.types import Kind
 Link = tuple[int, int, Kind]
 
 _LINKS_SHOWN = 40
+_ADVICE = "If some pairs may be wrong, cluster with error_rate='auto' (--error-rate auto)"
 
 
 class InconsistentConstraints(ValueError):
@@ -22,15 +23,42 @@ class InconsistentConstraints(ValueError):
         self.chain = list(chain)
 
     def __str__(self) -> str:
+        return self.describe(advice=True)
+
+    def describe(self, ids: Sequence[Any] | None = None, *, advice: bool = False) -> str:
+        """The reason and the chain, with items called by ``ids`` in place of row numbers."""
+        if not self.chain:
+            return self.reason
+        message = f"{self.reason}: {_spelt(self.chain, ids)}"
+        if advice:
+            message += f". {_ADVICE}"
+            if self.reason.endswith("both ways") and ids is None:
+                message += ", and pass Constraints a confidence, such as must_confidence=math.nan"
+        return message
+
+
+class DoubtfulPairs(UserWarning):
+    """Pairs that were kept as rules look wrong. ``culprits`` holds the likeliest."""
+
+    def __init__(self, reason: str, culprits: Sequence[Link] = ()) -> None:
+        super().__init__(reason, culprits)
+        self.reason = reason
+        self.culprits = list(culprits)
+
+    def __str__(self) -> str:
         return self.describe()
 
     def describe(self, ids: Sequence[Any] | None = None) -> str:
-        """The reason and the chain, with items called by ``ids`` in place of row numbers."""
-        steps = [
-            f"{a} {kind}-link {b}" if ids is None else f"{ids[a]} {kind}-link {ids[b]}"
-            for a, b, kind in self.chain
-        ]
-        if len(steps) > _LINKS_SHOWN:
-            half = _LINKS_SHOWN // 2
-            steps[half:-half] = [f"... {len(steps) - _LINKS_SHOWN} more ..."]
-        return f"{self.reason}: {', '.join(steps)}" if steps else self.reason
+        """The message, with items called by ``ids`` in place of row numbers."""
+        return f"{self.reason}; likeliest to be wrong: {_spelt(self.culprits, ids)}. {_ADVICE}"
+
+
+def _spelt(links: Sequence[Link], ids: Sequence[Any] | None) -> str:
+    steps = [
+        f"{a} {kind}-link {b}" if ids is None else f"{ids[a]} {kind}-link {ids[b]}"
+        for a, b, kind in links
+    ]
+    if len(steps) > _LINKS_SHOWN:
+        half = _LINKS_SHOWN // 2
+        steps[half:-half] = [f"... {len(steps) - _LINKS_SHOWN} more ..."]
+    return ", ".join(steps)

@@ -1,9 +1,10 @@
 """Must-link and cannot-link pairs."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import reduce
 from numbers import Integral
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,17 +12,16 @@ from numpy.typing import ArrayLike
 from pairclust.constraints.blocks import Blocks
 from pairclust.constraints.closure import close
 from pairclust.constraints.errors import InconsistentConstraints
-from pairclust.constraints.pairs import (
-    canonical_pairs,
-    checked_pairs,
-    matrix_pairs,
-    membership,
-    no_pairs,
-    pair_keys,
-)
-from pairclust.core.types import IntArray, Kind
+from pairclust.constraints.facts import Facts
+from pairclust.constraints.frames import frame_pairs
+from pairclust.constraints.pairs import checked_pairs, matrix_pairs, membership, no_pairs
+from pairclust.constraints.votes import Votes
+from pairclust.core.types import BoolArray, IntArray, Kind
 
 Pairs = Iterable[Sequence[int]] | IntArray | None
+Confidence = ArrayLike | Sequence[float | None] | None
+
+MOST_LABELS = 5000
 
 
 class Constraints:
@@ -30,30 +30,40 @@ class Constraints:
     Items are row numbers from 0. The object holds what was given, is never changed, and infers
     nothing until :meth:`propagate` is called.
 
+    A confidence is the chance that a pair is right, from 0.5 to 1: one number, or one a pair, with
+    NaN or None for none. Pairs below 1 are votes, which may repeat and contradict each other. Pairs
+    without one may do so only if a confidence argument is passed, be it NaN; the ``error_rate`` of
+    a fit then decides whether that is an error.
+
     >>> links = Constraints(3, must_link=[(0, 1)], cannot_link=[(1, 2)])
     >>> links.relation(0, 2), links.propagate().relation(0, 2)
     (0, -1)
     """
 
-    _known: Blocks
-    _given: Blocks
+    _known: Facts
+    _given: Facts
 
-    def __init__(self, n_items: int, must_link: Pairs = (), cannot_link: Pairs = ()) -> None:
+    def __init__(
+        self,
+        n_items: int,
+        must_link: Pairs = (),
+        cannot_link: Pairs = (),
+        must_confidence: Confidence = None,
+        cannot_confidence: Confidence = None,
+    ) -> None:
         if not isinstance(n_items, Integral) or n_items < 0:
             raise ValueError(f"n_items must be a whole number, 0 or more, not {n_items!r}")
-        must, cannot = _checked(must_link, cannot_link, int(n_items))
-        blocks = Blocks(
-            np.arange(n_items), canonical_pairs(must, n_items), canonical_pairs(cannot, n_items)
+        nothing = Facts(Blocks(np.arange(n_items), no_pairs(), no_pairs()), Votes.of(0))
+        self._known = self._given = _extended(
+            nothing, must_link, cannot_link, must_confidence, cannot_confidence
         )
-        _refuse_double_relations(blocks)
-        self._known = self._given = blocks
         self._rule_counts: dict[int, int] = {}
 
     @classmethod
-    def _of(cls, known: Blocks, given: Blocks | None = None) -> Self:
+    def _of(cls, known: Facts | Blocks, given: Facts | None = None) -> Self:
         links = cls.__new__(cls)
-        links._known, links._given = known, known if given is None else given
-        links._rule_counts = {}
+        links._known = known if isinstance(known, Facts) else Facts(known, Votes.of(0))
+        links._given, links._rule_counts = given or links._known, {}
         return links
 
     @classmethod
@@ -72,9 +82,37 @@ class Constraints:
         seen = membership(labels, labels.max() + 1).T @ membership(moments, moments.max() + 1)
         return cls._of(Blocks(labels, no_pairs(), matrix_pairs(seen @ seen.T)))
 
+    @classmethod
+    def from_labels(cls, labels: Any) -> Self:
+        """Rules that join items with one label and part those with two. None and NaN are no label.
+
+        >>> Constraints.from_labels(["cat", None, "cat", "dog"])
+        <Constraints on 4 items: 1 must, 2 cannot>
+        """
+        values = _flat(np.asarray(labels, dtype=object), "labels")
+        unlabelled = _missing(values)
+        names: dict[Any, int] = {}
+        blocks = np.zeros(len(values), dtype=np.int64)
+        blocks[~unlabelled] = [names.setdefault(name, len(names)) for name in values[~unlabelled]]
+        if len(names) > MOST_LABELS:
+            raise ValueError(f"there are {len(names):,} different labels; at most {MOST_LABELS:,}")
+        blocks[unlabelled] = len(names) + np.arange(unlabelled.sum())
+        return cls._of(Blocks(blocks, no_pairs(), np.column_stack(np.triu_indices(len(names), 1))))
+
+    @classmethod
+    def from_frame(cls, pairs: Any, ids: Any = None) -> Self:
+        """The pairs of a data frame with the columns of a links file.
+
+        ``ids`` names the items in the order of their rows, as a table's index does. Without it,
+        the pairs hold row numbers, and the highest is taken for the last item.
+        """
+        ends, same, confidence = frame_pairs(pairs, ids)
+        n_items = int(ends.max(initial=-1)) + 1 if ids is None else len(ids)
+        return cls(n_items, ends[same], ends[~same], confidence[same], confidence[~same])
+
     @property
     def n_items(self) -> int:
-        return len(self._known.labels)
+        return self._known.n_items
 
     @property
     def n_known(self) -> int:
@@ -84,12 +122,12 @@ class Constraints:
     @property
     def must_link(self) -> IntArray:
         """Every known must-link as a row (a, b) with a < b. This lists whole tracks and groups."""
-        return self._known.pairs("must")
+        return self._known.merged.pairs("must")
 
     @property
     def cannot_link(self) -> IntArray:
         """Every known cannot-link as a row (a, b) with a < b."""
-        return self._known.pairs("cannot")
+        return self._known.merged.pairs("cannot")
 
     @property
     def rule_counts(self) -> dict[int, int]:
@@ -97,16 +135,10 @@ class Constraints:
         return dict(self._rule_counts)
 
     def relation(self, a: int, b: int) -> int:
-        """1 for must-link, -1 for cannot-link, 0 for unknown."""
-        pair = self._known.labels[checked_pairs([(a, b)], self.n_items, "relation")]
-        if pair[0, 0] == pair[0, 1]:
-            return int(a == b or self._known.joined)
-        key = pair_keys(pair, self._known.count)[0]
-        for sign, keys in self._keys.items():
-            place = np.searchsorted(keys, key)
-            if place < len(keys) and keys[place] == key:
-                return sign
-        return 0
+        """1 for must-link, -1 for cannot-link, 0 for unknown or given both ways."""
+        pair = checked_pairs([(a, b)], self.n_items, "relation")
+        must, cannot = (self._known.holds(pair, kind).item() for kind in ("must", "cannot"))
+        return int(must or a == b) - cannot
 
     def subset(self, indices: ArrayLike) -> Self:
         """The pairs among these items (row numbers or a mask), renumbered in the order given."""
@@ -125,28 +157,36 @@ class Constraints:
             raise ValueError(f"kind must be 'must' or 'cannot', not {kind!r}")
         return self._of(self._known.only(kind), self._given.only(kind))
 
-    def with_pairs(self, must_link: Pairs = (), cannot_link: Pairs = ()) -> Self:
+    def with_pairs(
+        self,
+        must_link: Pairs = (),
+        cannot_link: Pairs = (),
+        must_confidence: Confidence = None,
+        cannot_confidence: Confidence = None,
+    ) -> Self:
         """The given pairs and these, as new constraints that are not yet propagated."""
-        blocks = self._given.with_pairs(*_checked(must_link, cannot_link, self.n_items))
-        _refuse_double_relations(blocks)
-        return self._of(blocks)
+        return self._of(
+            _extended(self._given, must_link, cannot_link, must_confidence, cannot_confidence)
+        )
 
     def propagate(self, n_clusters: int | None = None) -> Self:
         """Everything that follows by Voiron's rules 1 and 2, and by rule 3 if k is given.
 
+        Pairs with a confidence below 1 stay as they are, and nothing is inferred from them.
         Raises :class:`InconsistentConstraints` with the given pairs that contradict each other.
         """
+        rules, doubtful = self._known.split(doubt_unrated=False)
         try:
-            groups, counts = close(self._known.as_joined(), n_clusters)
+            groups, counts = _closed(rules, n_clusters)
         except InconsistentConstraints:
             if self._known is self._given:
                 raise
             try:  # Some known pairs were inferred; name given ones alone if they suffice.
-                close(self._given.as_joined(), n_clusters)
+                _closed(self._given.split(doubt_unrated=False)[0], n_clusters)
             except InconsistentConstraints as in_given_pairs:
                 raise in_given_pairs from None
             raise
-        closed = self._of(groups, self._given)
+        closed = self._of(Facts(groups, doubtful), self._given)
         closed._rule_counts = {r: n + self._rule_counts.get(r, 0) for r, n in counts.items()}
         return closed
 
@@ -157,19 +197,23 @@ class Constraints:
             raise ValueError(f"there are {len(clusters)} labels for {self.n_items} items")
         return [(a, b) for a, b in self._given.broken_by(clusters).tolist()]
 
-    @cached_property
-    def _keys(self) -> dict[int, IntArray]:
-        known = self._known
-        return {1: pair_keys(known.must, known.count), -1: pair_keys(known.cannot, known.count)}
-
     def __repr__(self) -> str:
         must, cannot = self._known.n_pairs("must"), self._known.n_pairs("cannot")
         return f"<Constraints on {self.n_items} items: {must} must, {cannot} cannot>"
 
 
 def known_blocks(links: Constraints) -> Blocks:
-    """The stored form of every known pair, for the library's own algorithms."""
-    return links._known
+    """Every known pair, however sure, for the library's own algorithms."""
+    return links._known.merged
+
+
+def given_facts(links: Constraints) -> Facts:
+    return links._given
+
+
+def listed_votes(links: Constraints) -> Votes:
+    """The pairs that were given one by one."""
+    return links._given.votes
 
 
 def from_blocks(blocks: Blocks) -> Constraints:
@@ -177,30 +221,62 @@ def from_blocks(blocks: Blocks) -> Constraints:
     return Constraints._of(blocks)
 
 
-def _numbered(values: ArrayLike, name: str) -> IntArray:
-    array = np.asarray(values)
+def combined(*parts: Constraints) -> Constraints:
+    """All that was given in ``parts``, which are on the same items."""
+    facts = [part._given for part in parts]
+    blocks = reduce(Blocks.merged, (part.blocks for part in facts))
+    return Constraints._of(Facts(blocks, reduce(Votes.__add__, (part.votes for part in facts))))
+
+
+def rules_and_votes(links: Constraints, error_rate: float | str) -> tuple[Constraints, Votes]:
+    """What must hold, and the pairs that may be wrong.
+
+    With an error rate, nothing is kept that was inferred from pairs without a confidence.
+    """
+    given, doubtful = links._given.split(doubt_unrated=error_rate != 0)
+    known = given if doubtful.unrated.any() else links._known.split(doubt_unrated=False)[0]
+    return Constraints._of(given if links._known is links._given else known, given), doubtful
+
+
+def taken_as_true(links: Constraints) -> Constraints:
+    """The same pairs without their confidences."""
+    votes = links._given.votes
+    unrated = replace(votes, confidence=np.full(len(votes), np.nan))
+    return Constraints._of(Facts(links._given.blocks, unrated))
+
+
+def _extended(facts: Facts, must: Pairs, cannot: Pairs, *confidences: Confidence) -> Facts:
+    new = Votes.of(facts.n_items, must, cannot, *confidences)
+    extended = Facts(facts.blocks, facts.votes + new)
+    lenient = any(confidence is not None for confidence in confidences)
+    extended.split(lenient)[0].refuse_both_ways(new[new.confidence == 1] if lenient else new)
+    return extended
+
+
+def _closed(rules: Facts, n_clusters: int | None) -> tuple[Blocks, dict[int, int]]:
+    rules.refuse_both_ways()
+    spanning = rules.spanning()
+    groups, counts = close(spanning, n_clusters)
+    counts[1] += spanning.n_pairs("must") - rules.n_pairs("must")
+    counts[2] += spanning.n_pairs("cannot") - rules.n_pairs("cannot")
+    return groups, counts
+
+
+def _flat(array: Any, name: str) -> Any:
     if array.ndim != 1:
         raise ValueError(f"{name} must have one entry an item, but has the shape {array.shape}")
-    missing = np.flatnonzero((array != array) | np.equal(array.astype(object), np.array(None)))
-    if len(missing):
-        raise ValueError(f"{name} has no value for item {missing[0]}")
+    return array
+
+
+def _missing(values: Any) -> BoolArray:
+    if values.dtype != object:
+        return values != values
+    # pandas' NA is neither equal nor unequal to itself.
+    return np.array([v is None or str(v == v) != "True" for v in values], dtype=bool)
+
+
+def _numbered(values: ArrayLike, name: str) -> IntArray:
+    array = _flat(np.asarray(values), name)
+    for item in np.flatnonzero(_missing(array))[:1]:
+        raise ValueError(f"{name} has no value for item {item}")
     return np.unique(array, return_inverse=True)[1]
-
-
-def _checked(must_link: Pairs, cannot_link: Pairs, n_items: int) -> tuple[IntArray, IntArray]:
-    cannot = checked_pairs(cannot_link, n_items, "cannot_link")
-    loops = cannot[cannot[:, 0] == cannot[:, 1], 0].tolist()
-    if loops:
-        raise InconsistentConstraints(
-            "an item cannot differ from itself", [(loops[0], loops[0], "cannot")]
-        )
-    return checked_pairs(must_link, n_items, "must_link"), cannot
-
-
-def _refuse_double_relations(blocks: Blocks) -> None:
-    both = np.isin(pair_keys(blocks.cannot, blocks.count), pair_keys(blocks.must, blocks.count))
-    if both.any():
-        a, b = sorted(blocks.firsts[blocks.cannot[both][0]].tolist())
-        raise InconsistentConstraints(
-            "a pair is given both ways", [(a, b, "must"), (a, b, "cannot")]
-        )

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags
 
-from pairclust.constraints.links import Constraints
+from pairclust.constraints.links import Constraints, given_facts, listed_votes, taken_as_true
 from pairclust.core.seeds import generator
 from pairclust.core.threads import serial_libraries
 from pairclust.core.types import IntArray
@@ -21,6 +21,8 @@ class ConstrainedClusterer(ClusterMixin, BaseEstimator):
     n_clusters: Any
     _multi_view: ClassVar[bool] = False
     _finds_k: ClassVar[bool] = False
+    _weighs_pairs: ClassVar[bool] = False
+    _takes_sparse: ClassVar[bool] = False
     _max_items: ClassVar[int | None] = None
     """The limit of a method that holds n x n matrices."""
 
@@ -35,6 +37,8 @@ class ConstrainedClusterer(ClusterMixin, BaseEstimator):
         n_items = views[0].shape[0]
         links = _checked_constraints(constraints, n_items)
         self._check_size(n_items)
+        if not self._weighs_pairs:
+            links = self._as_rules(links)
         rng = generator(getattr(self, "random_state", 0))
         with serial_libraries():
             labels = self._cluster(views, links, rng)
@@ -61,6 +65,17 @@ class ConstrainedClusterer(ClusterMixin, BaseEstimator):
     def _check_settings(self) -> None:
         """Raise a ``ValueError`` for an argument out of range."""
 
+    def _as_rules(self, links: Constraints) -> Constraints:
+        if (listed_votes(links).confidence < 1).any():
+            warnings.warn(
+                f"{type(self).__name__} cannot use confidences, and takes every pair as true; "
+                "ConstrainedSpectral uses them",
+                stacklevel=3,
+            )
+            links = taken_as_true(links)
+        given_facts(links).refuse_both_ways()
+        return links
+
     def _trivial_labels(self, n_items: int) -> IntArray | None:
         """The only possible partition when k is 1 or n."""
         if self.n_clusters == 1:
@@ -86,7 +101,8 @@ class ConstrainedClusterer(ClusterMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = tags.input_tags.sparse = self._precomputed
+        tags.input_tags.pairwise = self._precomputed
+        tags.input_tags.sparse = self._precomputed or self._takes_sparse
         return tags
 
 
