@@ -75,15 +75,25 @@ propagation:
   # COSC's starts; its authors use 10. Time grows in step with it.
   cosc_starts: 10
   # Runs of each study: the 100-item sets, the counts of known pairs (which cluster nothing), the
-  # whole genres set, and the strategies on the digits.
-  runs: {small: 20, counts: 200, large: 5, strategies: 5}
-  # Questions at which the 100-item sets are clustered, besides none and all 4,950.
+  # whole genres set, the strategies on the digits, and the wrong answers.
+  runs: {small: 20, counts: 200, large: 5, strategies: 5, noise: 10}
+  # How many of those runs the other readings repeat, and ConstrainedSpectral does for Fig. 9.
+  reading_runs: {small: 10, large: 3}
+  default_method_runs: {small: 5, large: 2}
+  # Your own methods, which join Figs. 7, 9 and 10. For example:
+  #   Mine: {estimator: "my_module:MyMethod", arguments: {depth: 3}}
+  methods: {}
+  # The study of wrong answers. Its budget is a share of the questions after which two rules know
+  # everything; `items` is the size of its sample of all genres.
+  noise: {error_rates: [0.01, 0.02, 0.05, 0.1], budget_share: 0.75, items: 300}
+  # Questions at which the 100-item sets are clustered, besides none, all 4,950 and, with two
+  # classes, 99.
   two_class_budgets:
     [10, 20, 30, 40, 50, 60, 70, 80, 90, 99, 120, 140, 170, 200, 250, 300, 400, 600, 1000, 2000]
   three_class_budgets:
     [30, 60, 90, 120, 140, 160, 180, 200, 220, 240, 260, 280, 300, 350, 400, 600, 1000, 2000]
   # For the whole genres set, as shares of the questions after which two rules know everything.
-  # None, that end, 0.37% of all pairs and, if it comes before the end, 50,000 are added.
+  # None, that end, and the budgets that stand for the paper's 50,000 are added.
   large_budget_shares: [0.15, 0.3, 0.45, 0.6, 0.8, 0.95]
   # Questions at which the strategies are compared on the digits, besides none.
   strategy_budgets: [25, 50, 75, 100, 200, 400, 800, 1200, 2000]

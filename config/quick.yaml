@@ -16,7 +16,9 @@ propagation:
   max_items: 200
   equal_classes: {items: 260, classes: 26}
   cosc_starts: 2
-  runs: {small: 2, counts: 10, large: 2, strategies: 2}
+  runs: {small: 2, counts: 10, large: 2, strategies: 2, noise: 2}
+  default_method_runs: {small: 1, large: 1}
+  noise: {error_rates: [0.02, 0.1], items: 100}
   two_class_budgets: [20, 60, 99, 300]
   three_class_budgets: [100, 200, 300]
   large_budget_shares: [0.4, 0.8]

@@ -32,6 +32,39 @@ properties:
           counts: {$ref: "#/$defs/count"}
           large: {$ref: "#/$defs/count"}
           strategies: {$ref: "#/$defs/count"}
+          noise: {$ref: "#/$defs/count"}
+      reading_runs:
+        type: object
+        additionalProperties: false
+        properties:
+          small: {$ref: "#/$defs/count"}
+          large: {$ref: "#/$defs/count"}
+      default_method_runs:
+        type: object
+        additionalProperties: false
+        properties:
+          small: {type: integer, minimum: 0}
+          large: {type: integer, minimum: 0}
+      noise:
+        type: object
+        additionalProperties: false
+        properties:
+          error_rates:
+            type: array
+            minItems: 1
+            items: {type: number, exclusiveMinimum: 0, maximum: 0.5}
+          budget_share: {type: number, minimum: 0.1, maximum: 1}
+          items: {type: integer, minimum: 100, maximum: 2000}
+      methods:
+        type: object
+        propertyNames: {minLength: 1}
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [estimator]
+          properties:
+            estimator: {$ref: "#/$defs/text"}
+            arguments: {$ref: "#/$defs/arguments"}
       two_class_budgets: {type: array, minItems: 1, items: {type: integer, minimum: 1, maximum: 4949}}
       three_class_budgets: {type: array, minItems: 1, items: {type: integer, minimum: 1, maximum: 4949}}
       large_budget_shares:

@@ -1,18 +1,64 @@
 # The functions that this folder's rules call.
 
 
-def study_scores(*studies):
-    """The score files of these studies, each with a batch of runs."""
+def propagation_runs(part):
+    """The runs of each study that a part of the scores has."""
+    fewer = {"readings": "reading_runs", "ours": "default_method_runs"}.get(part)
+    runs = PROPAGATION["runs"]
+    if fewer:
+        return {study: min(count, runs[study]) for study, count in PROPAGATION[fewer].items()}
+    return runs if part == "paper" else runs | {"counts": 0}
+
+
+def score_files(studies, parts=("paper",)):
+    """Each file holds a batch of runs. Only the paper's methods are costly enough to split up."""
     files = []
-    for study in studies:
-        runs, batch = PROPAGATION["runs"][study], RUNS_A_JOB[study]
-        for first in range(0, runs, batch):
-            last = min(first + batch, runs) - 1
-            files.append(f"{WORK}/propagation/{study}/runs{first}-{last}.csv")
+    for part in parts:
+        for study in studies:
+            runs = propagation_runs(part).get(study, 0)
+            batch = RUNS_A_JOB[study] if part in ("paper", "readings") else max(runs, 1)
+            for first in range(0, runs, batch):
+                last = min(first + batch, runs) - 1
+                files.append(f"{WORK}/propagation/{part}/{study}/runs{first}-{last}.csv")
     return files
 
 
+def figure_scores(wildcards):
+    parts = [
+        "paper",
+        *(part for part in FURTHER_METHODS if part != "ours" or wildcards.number == "9"),
+    ]
+    return score_files(FIGURE_STUDIES[wildcards.number], parts)
+
+
+def further_methods():
+    """The methods beside the paper's, by their part of the scores. A wrong one is refused here."""
+    methods = {"ours": {"estimator": "ConstrainedSpectral"}}
+    for name, entry in PROPAGATION["methods"].items():
+        try:
+            find_method(entry["estimator"]).build(2, 0, entry.get("arguments"))
+        except ValueError as error:
+            raise WorkflowError(f"propagation.methods.{name}: {error}") from None
+        methods[f"added-{quote(str(name), safe='')}"] = {"name": str(name), **entry}
+    return methods
+
+
+def further_code(wildcards):
+    method = find_method(FURTHER_METHODS[wildcards.part]["estimator"])
+    return code(
+        "voiron2015/further.py", "papers.voiron2015.studies", *map(Path, method.source_files())
+    )
+
+
 def plan_settings():
-    unused = ("genres", "n_neighbors", "cosc_starts", "runs")
+    unused = (
+        "genres",
+        "n_neighbors",
+        "cosc_starts",
+        "methods",
+        "reading_runs",
+        "default_method_runs",
+    )
     settings = {key: value for key, value in PROPAGATION.items() if key not in unused}
-    return settings | {"runs": {"large": PROPAGATION["runs"]["large"]}}
+    noise = {key: value for key, value in settings["noise"].items() if key != "error_rates"}
+    return settings | {"runs": {"large": PROPAGATION["runs"]["large"]}, "noise": noise}

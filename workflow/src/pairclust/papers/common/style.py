@@ -8,7 +8,6 @@ from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
-import seaborn as sns
 from matplotlib.figure import Figure
 
 from pairclust.papers.common.markup import write_csv
@@ -34,7 +33,12 @@ METHOD_STYLES = {
 """Colour and marker."""
 
 _SETTINGS: dict[Any, Any] = {
-    **sns.axes_style("ticks"),
+    **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor"], ".15"),
+    **dict.fromkeys(["xtick.color", "ytick.color"], ".15"),
+    "axes.axisbelow": True,
+    "lines.solid_capstyle": "round",
+    "patch.edgecolor": "w",
+    "patch.force_edgecolor": True,
     "font.family": "DejaVu Sans",
     "font.size": 7.5,
     "axes.titlesize": 8,

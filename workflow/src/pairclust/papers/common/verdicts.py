@@ -54,7 +54,7 @@ def readings_table(
     for text, tests in claims:
         found = [(reading, test.row()) for reading, scores in scored for test in tests(scores)]
         if any(row["verdict"] == MEASURED for _, row in found):
-            found = [(reading, row) for reading, row in found if row["criterion"]]
+            found = [(r, row) for r, row in found if row["verdict"] not in (MEASURED, NOT_TESTABLE)]
         elif not found:
             found = [(scored[0][0], Test("", "", "", lacks="its data were left out").row())]
         for reading, row in found:

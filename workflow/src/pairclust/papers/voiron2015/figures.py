@@ -1,6 +1,7 @@
-"""Voiron's figures 7 to 10, drawn from the stored scores."""
+"""Voiron's figures 7 to 10 and ours on wrong answers, drawn from the stored scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -8,18 +9,19 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, StrMethodFormatter
 
-from pairclust.core.types import FloatArray, IntArray
 from pairclust.papers.common.style import (
     BLACK,
     BLUE,
     GREEN,
+    GREY,
     ORANGE,
     PURPLE,
     VERMILION,
     journal_figure,
 )
+from pairclust.papers.voiron2015.noise import FALSE_SHARE
+from pairclust.papers.voiron2015.protocol import COUNTS, KEYS, OURS, RANDOM, Problem
 
-_METHODS = ["Active Clustering", "COSC"]
 _RULES = {
     0: ("no propagation", BLACK, ":", "^"),
     2: ("rules 1 and 2", BLUE, "--", "s"),
@@ -35,34 +37,37 @@ Style = tuple[str, str, str, str]
 """Label, colour, line and marker."""
 
 
-def figure7(
-    stem: str, scores: pd.DataFrame, sets: Mapping[str, tuple[FloatArray, IntArray]], starts: int
-) -> None:
-    curves = _summary(scores, _METHODS, dataset=list(sets), strategy=["random"])
+def figure7(stem: str, scores: pd.DataFrame, sets: Sequence[Problem], note: str) -> None:
+    """The ARI of each method stands in a column of ``scores``; ``note`` says what they are."""
+    methods = _methods(scores)
+    curves = _summary(scores, methods, dataset=[p.name for p in sets], strategy=[RANDOM])
     points = pd.concat(
-        pd.DataFrame({"dataset": name, "x": X[:, 0], "y": X[:, 1], "class": classes})
-        for name, (X, classes) in sets.items()
+        pd.DataFrame({"dataset": p.name, "x": x, "y": y, "class": p.classes})
+        for p in sets
+        for x, y in [p.features.T]
     )
     caption = (
         "Figure 7. Partition quality on two-class sets of 100 points, rebuilt from the paper's "
         "description. Questions are drawn at random from the pairs still unknown; the axis is "
-        f"linear up to 100 and logarithmic beyond. {_spread(curves)} {_methods(starts)}"
+        f"linear up to 100 and logarithmic beyond. {_spread(curves)} {note}"
     )
-    with journal_figure(stem, pd.concat([curves, points]), 4.5, caption) as figure:
-        grid = figure.subplots(3, len(sets), squeeze=False)
-        for (scatter, *panels), (name, (X, classes)) in zip(grid.T, sets.items(), strict=True):
+    height = 1.5 * (1 + len(methods))
+    with journal_figure(stem, pd.concat([curves, points]), height, caption) as figure:
+        grid = figure.subplots(1 + len(methods), len(sets), squeeze=False)
+        for (scatter, *panels), problem in zip(grid.T, sets, strict=True):
             for label, (colour, marker) in enumerate([(GREEN, "o"), (PURPLE, "^")]):
-                scatter.plot(*X[classes == label].T, marker, color=colour, markersize=2.5)
-            scatter.set(title=name, aspect="equal")
+                members = problem.features[problem.classes == label]
+                scatter.plot(*members.T, marker, color=colour, markersize=2.5)
+            scatter.set(title=problem.name, aspect="equal")
             scatter.set_axis_off()
-            for axes, method in zip(panels, _METHODS, strict=True):
-                _ari_panel(axes, curves[curves["dataset"] == name], method, "rules")
+            for axes, method in zip(panels, methods, strict=True):
+                _ari_panel(axes, curves[curves["dataset"] == problem.name], method, "rules")
                 _linear_then_log(axes, 100, [0, 50, 100, 1000])
-        _label_grid(figure, grid[1:])
+        _label_grid(figure, grid[1:], methods)
 
 
 def figure8(stem: str, counts: pd.DataFrame, names: Sequence[str]) -> None:
-    curves = _summary(counts, ["known", "by_rule_3"], dataset=names, strategy=["random"])
+    curves = _summary(counts, ["known", "by_rule_3"], dataset=names, strategy=[RANDOM])
     curves = curves[(curves["measure"] == "known") | (curves["rules"] == 3)]
     caption = (
         "Figure 8. Pairs known after random questions on 100 points, the asked ones included, out "
@@ -80,37 +85,41 @@ def figure8(stem: str, counts: pd.DataFrame, names: Sequence[str]) -> None:
         _legend(figure, panels[0])
 
 
-def figure9(
-    stem: str, scores: pd.DataFrame, sizes: Mapping[str, tuple[int, int]], starts: int
-) -> None:
-    """``sizes`` has the items and classes of the two small sets and then of the large one."""
-    curves = _summary(scores, _METHODS, dataset=list(sizes), strategy=["random"])
+def figure9(stem: str, scores: pd.DataFrame, sets: Sequence[Problem], note: str) -> None:
+    """``sets`` are the two small sets and then the large one."""
+    methods, kept = _methods(scores), {"dataset": [p.name for p in sets], "strategy": [RANDOM]}
+    curves = _summary(scores, methods, **kept)
     caption = (
         "Figure 9. Partition quality with more than two classes, after random questions. The small "
         "sets' axes are linear up to 300 and logarithmic beyond; the large set's ends where rules "
         "1 and 2 know every pair in every run. Where rule 3 adds nothing, its curve lies on that "
-        f"of two rules. {_spread(curves)} {_methods(starts)}"
+        f"of two rules. {_spread(curves)} {note}"
     )
-    with journal_figure(stem, curves, 4.3, caption) as figure:
-        grid = figure.subplots(2, 3)
-        for column, (name, (n_items, k)) in enumerate(sizes.items()):
-            lines = [*name.split(": ", 1), f"{n_items:,} items, {k} classes"]
-            grid[0, column].set_title("\n".join(lines))
-            for axes, method in zip(grid[:, column], _METHODS, strict=True):
-                _ari_panel(axes, curves[curves["dataset"] == name], method, "rules")
-                if column < 2:
-                    _linear_then_log(axes, 300, [0, 100, 200, 300, 3000])
-                else:
+    ours = _summary(scores, [OURS] if OURS in scores else [], **kept)
+    if len(ours):
+        caption += f" {OURS} is ours, on the pairs of three rules, over the first {_runs(ours)}."
+    height = 0.7 + 1.8 * len(methods)
+    with journal_figure(stem, pd.concat([curves, ours]), height, caption) as figure:
+        grid = figure.subplots(len(methods), 3)
+        for panels, problem in zip(grid.T, sets, strict=True):
+            panels[0].set_title(_title(problem))
+            for axes, method in zip(panels, methods, strict=True):
+                _ari_panel(axes, curves[curves["dataset"] == problem.name], method, "rules")
+                if len(rows := ours[ours["dataset"] == problem.name]):
+                    axes.plot(rows["questions"], rows["mean"], color=GREEN, label=f"{OURS} (ours)")
+                if problem is sets[-1]:
                     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-        _label_grid(figure, grid)
+                else:
+                    _linear_then_log(axes, 300, [0, 100, 200, 300, 3000])
+        _label_grid(figure, grid, methods)
 
 
 def figure10(
-    stem: str, counts: pd.DataFrame, scores: pd.DataFrame, names: Sequence[str], starts: int
+    stem: str, counts: pd.DataFrame, scores: pd.DataFrame, names: Sequence[str], note: str
 ) -> None:
     """``names`` are the two-class set and the digits."""
-    known = _summary(counts, ["known"], dataset=names[:1])
-    quality = _summary(scores, _METHODS, dataset=names, rules=[3])
+    known, methods = _summary(counts, ["known"], dataset=names[:1]), _methods(scores)
+    quality = _summary(scores, methods, dataset=names, rules=[3])
     quality = quality[(quality["dataset"] != names[0]) | (quality["questions"] <= 100)]
     curves = pd.concat([known, quality])
     caption = (
@@ -118,39 +127,76 @@ def figure10(
         "the paper; with rule 3, linked and guided questions both place one point each and their "
         "curves coincide. Middle and right: partition quality under all three rules; the right "
         "axis is linear up to 100 and logarithmic beyond. Guided questions involve no chance. "
-        f"{_spread(curves)} {_methods(starts)}"
+        f"{_spread(curves)} {note}"
     )
-    with journal_figure(stem, curves, 4.3, caption) as figure:
-        grid = figure.subplots(2, 3)
-        for (left, middle, right), rules, method in zip(grid, (2, 3), _METHODS, strict=True):
+    with journal_figure(stem, curves, 0.3 + 2 * len(methods), caption) as figure:
+        grid = figure.subplots(len(methods), 3)
+        for left, rules in zip(grid[:, 0], (2, 3), strict=False):
             _curves(left, known[known["rules"] == rules], "strategy")
             _count_axes(left, f"{names[0]}: {_RULES[rules][0]}")
             left.set_ylabel("pairs known")
+        for left in grid[2:, 0]:
+            left.set_axis_off()
+        for (middle, right), method in zip(grid[:, 1:], methods, strict=True):
             for axes, name in zip((middle, right), names, strict=True):
                 _ari_panel(axes, quality[quality["dataset"] == name], method, "strategy")
-                axes.set(title=f"{name}: {method}", xlabel="questions", ylabel="ARI")
+                axes.set(title=fill(f"{name}: {method}", 36), xlabel="questions", ylabel="ARI")
             _linear_then_log(right, 100, [0, 50, 100, 300, 1000])
             right.autoscale(axis="y")
         _legend(figure, grid[0, 0])
+
+
+def noise_figure(stem: str, rows: pd.DataFrame, sets: Sequence[Problem], note: str) -> None:
+    groups = rows.groupby(["measure", "dataset", "rules", "error_rate"], sort=False)["value"]
+    curves = groups.agg(mean="mean", std="std", runs="count").round(6).reset_index()
+    measures = [FALSE_SHARE, *rows.loc[rows["measure"] != FALSE_SHARE, "measure"].unique()]
+    caption = (
+        "Ours, not the paper's: an annotator who errs. Each answer is wrong with the given chance, "
+        "and every arm has the same budget of random questions. Top: the false share of the pairs "
+        "that were inferred, not asked; the grey line is the annotator's own. An answer that "
+        "contradicts earlier ones is dropped where rule 3 finds that, and for a method that "
+        f"refuses contradictions, as COSC does. {_spread(curves)} {note}"
+    )
+    with journal_figure(stem, curves, 0.8 + 1.4 * len(measures), caption) as figure:
+        grid = figure.subplots(len(measures), len(sets), sharex=True, sharey="row")
+        for panels, problem in zip(grid.T, sets, strict=True):
+            panels[0].set_title(f"{_title(problem)}, {problem.budgets[-1]:,} questions")
+            own = curves[curves["dataset"] == problem.name]
+            own = own.assign(questions=100 * own["error_rate"])
+            _curves(panels[0], own[own["measure"] == FALSE_SHARE], "rules")
+            panels[0].axline((0, 0), slope=1, color=GREY, lw=0.6)
+            for axes, method in zip(panels[1:], measures[1:], strict=True):
+                _ari_panel(axes, own, method, "rules")
+        _label_grid(figure, grid[1:], measures[1:], "% of answers that are wrong")
+        grid[0, 0].set(ylabel=fill(FALSE_SHARE, 22), ylim=(0, None))
+
+
+def _methods(scores: pd.DataFrame) -> list[str]:
+    """The methods that get panels of their own."""
+    return [name for name in scores if name not in (*KEYS, *COUNTS, OURS)]
+
+
+def _title(problem: Problem) -> str:
+    size = f"{len(problem.classes):,} items, {problem.n_classes} classes"
+    return "\n".join([*problem.name.split(": ", 1), size])
 
 
 def _summary(scores: pd.DataFrame, measures: list[str], **kept: Sequence[object]) -> pd.DataFrame:
     for column, values in kept.items():
         scores = scores[scores[column].isin(values)]
     keys = ["dataset", "strategy", "rules", "questions"]
-    long = scores.melt(keys, measures, var_name="measure")
+    long = scores.melt(keys, measures, var_name="measure").dropna()
     groups = long.groupby(["measure", *keys], sort=False)["value"]
     return groups.agg(mean="mean", std="std", runs="count").round(6).reset_index()
 
 
-def _spread(curves: pd.DataFrame) -> str:
+def _runs(curves: pd.DataFrame) -> str:
     *others, last = dict.fromkeys(map(str, curves["runs"]))
-    runs = f"{', '.join(others)} and {last} runs, from left to right" if others else f"{last} runs"
-    return f"Lines are means and bands one standard deviation, over {runs}."
+    return f"{', '.join(others)} and {last} runs, from left to right" if others else f"{last} runs"
 
 
-def _methods(starts: int) -> str:
-    return f"COSC has {starts} starts; Active Clustering, given its pairs, is Spectral Learning."
+def _spread(curves: pd.DataFrame) -> str:
+    return f"Lines are means and bands one standard deviation, over {_runs(curves)}."
 
 
 def _curves(axes: Axes, rows: pd.DataFrame, by: str) -> None:
@@ -161,7 +207,7 @@ def _curves(axes: Axes, rows: pd.DataFrame, by: str) -> None:
 def _curve(axes: Axes, rows: pd.DataFrame, style: Style) -> None:
     label, colour, line, marker = style
     x, mean, std = rows["questions"], rows["mean"], rows["std"]
-    top = 1 if rows["measure"].isin(_METHODS).all() else 4950
+    top = 4950 if rows["measure"].isin([*COUNTS, FALSE_SHARE]).all() else 1
     axes.fill_between(x, mean - std, (mean + std).clip(upper=top), color=colour, alpha=0.15, lw=0)
     size, face = (3.6, "none") if marker == "s" else (2, colour)  # Squares frame what covers them.
     axes.plot(x, mean, line, marker=marker, ms=size, mfc=face, mew=0.5, color=colour, label=label)
@@ -186,17 +232,19 @@ def _count_axes(axes: Axes, title: str) -> None:
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
 
 
-def _label_grid(figure: Figure, grid: np.ndarray) -> None:
-    for row, method in zip(grid, _METHODS, strict=True):
-        row[0].set_ylabel(f"ARI, {method}")
+def _label_grid(
+    figure: Figure, grid: np.ndarray, methods: Sequence[str], across: str = "questions"
+) -> None:
+    for row, method in zip(grid, methods, strict=True):
+        row[0].set_ylabel(fill(f"ARI, {method}", 24))
         for axes in row[1:]:
             axes.tick_params(labelleft=False)
     for axes in grid[-1]:
-        axes.set_xlabel("questions")
+        axes.set_xlabel(across)
     _legend(figure, grid[0][0])
 
 
 def _legend(figure: Figure, axes: Axes) -> None:
     figure.legend(
-        *axes.get_legend_handles_labels(), loc="outside upper center", ncols=3, handlelength=3
+        *axes.get_legend_handles_labels(), loc="outside upper center", ncols=4, handlelength=3
     )

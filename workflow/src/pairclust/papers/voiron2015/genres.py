@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.datasets import load_digits
 from sklearn.preprocessing import scale
 
+from pairclust.core.names import name_key
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.files.tables import numbers, read_rows, read_table
 from pairclust.papers.voiron2015.genre_choice import BUNDLED, CODES, PUBLIC, TRUTH, feature_file
@@ -43,9 +44,7 @@ def load_genres(name: str, raw_dir: str | Path = "data/raw") -> GenreSet:
     genres = table[column] if column else _official_genres(table["video"], path)
     if (genres == "").any():
         raise ValueError(f"{path}, line {(genres == '').idxmax()}: the {column} is empty")
-    names, labels = np.unique(
-        genres.str.normalize("NFKC").str.lower().to_numpy(dtype=str), return_inverse=True
-    )
+    names, labels = np.unique(genres.map(name_key).to_numpy(dtype=str), return_inverse=True)
     features = scale(numbers(table.loc[genres.index], columns, path))
     return GenreSet(features, labels, tuple(names.tolist()))
 

@@ -1,21 +1,18 @@
 """Voiron's protocol: ask, propagate, and cluster at each budget of questions."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import adjusted_rand_score
 
 from pairclust.constraints.closure import Closure
 from pairclust.constraints.links import Constraints, from_blocks, known_blocks
 from pairclust.core.seeds import derive_seed
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.graphs.gaussian_graph import gaussian_graph
-from pairclust.methods.cosc import COSC
-from pairclust.methods.spectral_learning import SpectralLearning
+from pairclust.papers.voiron2015.readings import Graph
 from pairclust.questions.guided import GuidedQuestions
 from pairclust.questions.random_pairs import (
     Pair,
@@ -27,6 +24,13 @@ from pairclust.questions.random_pairs import (
 ACTIVE_CLUSTERING = "Active Clustering"
 METHODS = (ACTIVE_CLUSTERING, "COSC")
 RANDOM, LINKED, GUIDED = "random", "random linked", "guided"
+OURS = "ConstrainedSpectral"
+KEYS = ["study", "dataset", "strategy", "rules", "run", "questions"]
+COUNTS = ["known", "by_rule_3", "settled"]
+"""The columns of the scores; each other one is a method's ARI."""
+
+Entrant = Callable[[Constraints, int], IntArray]
+"""Labels from the known pairs and a seed."""
 
 
 class Arm(NamedTuple):
@@ -63,7 +67,7 @@ class Interview(NamedTuple):
 
 def interview(problem: Problem, arm: Arm, seed: int, run: int) -> Interview:
     """Answer the arm's questions from the classes. The arms of a run share their random draws."""
-    rng = np.random.default_rng(derive_seed(seed, "questions", problem.name, run))
+    rng = question_draws(problem, seed, run)
     if arm.rules == 0:
         return _without_rules(problem, rng)
     closure, questions = _questions(problem, arm, rng)
@@ -84,37 +88,67 @@ def interview(problem: Problem, arm: Arm, seed: int, run: int) -> Interview:
     return Interview(links, by_rule_3, asked + ask(None))
 
 
+def column(method: str, graph: Graph) -> str:
+    """Where the ARI of one of the paper's methods stands in the scores."""
+    return f"{method} on {graph.width}, {graph.n_neighbors}"
+
+
 def score_runs(
-    problem: Problem, runs: Sequence[int], seed: int, n_neighbors: int, cosc_starts: int
+    problem: Problem, runs: Sequence[int], seed: int, entrants: Mapping[str, Entrant]
 ) -> pd.DataFrame:
-    """One row for each run, arm and budget, with the ARI under each method's name."""
-    graph = gaussian_graph(problem.features, n_neighbors) if problem.methods else None
+    """One row for each run, arm and budget, with the ARI under each entrant's name."""
+    guided = {a: interview(problem, a, seed, 0) for a in problem.arms if a.strategy == GUIDED}
     rows = []
     for run in runs:
-        shared: dict[str, Any] = {
-            "affinity": "precomputed",
-            "random_state": derive_seed(seed, "clustering", problem.name, run),
-        }
-        models = {
-            ACTIVE_CLUSTERING: SpectralLearning(problem.n_classes, **shared),
-            "COSC": COSC(problem.n_classes, n_starts=cosc_starts, **shared),
-        }
-        scores: dict[tuple[bytes, ...], Mapping[str, float]] = {}
+        score = scorer(problem, entrants, seed, run)
         for arm in problem.arms:
-            states, inferred, settled = interview(problem, arm, seed, run)
+            states, inferred, settled = guided.get(arm) or interview(problem, arm, seed, run)
             for budget, links, by_rule_3 in zip(problem.budgets, states, inferred, strict=True):
-                key = _fingerprint(links)
-                if key not in scores:  # Arms that know the same pairs are clustered once.
-                    scores[key] = {
-                        name: adjusted_rand_score(
-                            problem.classes, models[name].fit(graph, constraints=links).labels_
-                        )
-                        for name in problem.methods
-                    }
-                counts = {"known": links.n_known, "by_rule_3": by_rule_3, "settled": settled}
+                counts = dict(zip(COUNTS, (links.n_known, by_rule_3, settled), strict=True))
                 where = {"dataset": problem.name, **arm._asdict(), "run": run, "questions": budget}
-                rows.append({**where, **counts, **scores[key]})
+                rows.append(where | counts | {name: score(name, links) for name in entrants})
     return pd.DataFrame(rows)
+
+
+def scorer(
+    problem: Problem, entrants: Mapping[str, Entrant], seed: int, run: int
+) -> Callable[[str, Constraints], float]:
+    """An entrant's ARI in this run. Arms that know the same pairs are clustered once."""
+    seed, scores = derive_seed(seed, "clustering", problem.name, run), {}
+
+    def score(name: str, links: Constraints) -> float:
+        blocks = known_blocks(links)
+        key = name, *(part.tobytes() for part in (blocks.labels, blocks.must, blocks.cannot))
+        if key not in scores:
+            scores[key] = adjusted_rand(problem.classes, entrants[name](links, seed))
+        return scores[key]
+
+    return score
+
+
+def adjusted_rand(classes: IntArray, labels: IntArray) -> float:
+    """scikit-learn's score, without the input checks that cost as much as a small fit."""
+    clusters = labels - labels.min()
+    both, true, found = (
+        int((sizes * (sizes - 1)).sum())
+        for sizes in map(
+            np.bincount, (classes * (clusters.max() + 1) + clusters, classes, clusters)
+        )
+    )
+    pairs = len(classes) * (len(classes) - 1)
+    if both == true == found:
+        return 1.0
+    return 2 * (both * pairs - true * found) / ((true + found) * pairs - 2 * true * found)
+
+
+def read_scores(files: Iterable[str]) -> pd.DataFrame:
+    """The jobs' columns side by side; a method has no value where it was not run."""
+    rows = pd.concat(pd.read_csv(f, converters={"dataset": str}) for f in files)
+    return rows.groupby(KEYS, sort=False).first().reset_index()
+
+
+def question_draws(problem: Problem, seed: int, run: int) -> np.random.Generator:
+    return np.random.default_rng(derive_seed(seed, "questions", problem.name, run))
 
 
 def _questions(
@@ -138,8 +172,3 @@ def _without_rules(problem: Problem, rng: np.random.Generator) -> Interview:
         for budget in problem.budgets
     ]
     return Interview(links, [0] * len(links), n_items * (n_items - 1) // 2)
-
-
-def _fingerprint(links: Constraints) -> tuple[bytes, ...]:
-    blocks = known_blocks(links)
-    return tuple(part.tobytes() for part in (blocks.labels, blocks.must, blocks.cannot))

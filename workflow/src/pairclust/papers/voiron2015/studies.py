@@ -6,16 +6,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pairclust.core.names import find_name
 from pairclust.core.seeds import derive_seed
 from pairclust.papers.voiron2015.discs import ring_classes
 from pairclust.papers.voiron2015.genre_choice import BUNDLED
 from pairclust.papers.voiron2015.genres import GenreSet, load_genres
 from pairclust.papers.voiron2015.protocol import GUIDED, LINKED, RANDOM, Arm, Problem, interview
+from pairclust.papers.voiron2015.readings import SAME_COUNT, SAME_SHARE, SAME_WAY
 
 SMALL_ITEMS = 100
-PAPER_QUESTIONS, PAPER_SHARE = 50_000, 0.0037
+PAPER_QUESTIONS, PAPER_SHARE, PAPER_WAY = 50_000, 0.0037, 0.53
+"""The last is 50,000 over the questions after which two rules know 5,197 items in 26 classes."""
 
 _SMALL_PAIRS = SMALL_ITEMS * (SMALL_ITEMS - 1) // 2
+_LATE_WAY = 0.9
+_SETTLING_RUNS = 10
 _COUNTED_BUDGETS = range(0, 301, 10)
 _RULE_ARMS = [Arm(RANDOM, rules) for rules in (0, 2, 3)]
 _STRATEGY_ARMS = [Arm(strategy, 3) for strategy in (RANDOM, LINKED, GUIDED)]
@@ -31,7 +36,17 @@ class Plan(NamedTuple):
     all_genres: Problem
     equal_classes: Problem
     digits: Problem
+    noisy: list[Problem]
     has_genres: bool
+    paper_budgets: dict[str, int]
+    """What stands for the paper's 50,000 questions, by reading, if it comes before the end."""
+
+    @property
+    def reading_budgets(self) -> list[int]:
+        """Those, and a late one, at which every reading is scored on the whole genres set."""
+        *budgets, end = self.all_genres.budgets
+        late = min(budgets[1:], key=lambda budget: abs(budget - _LATE_WAY * end))
+        return sorted({*self.paper_budgets.values(), late})
 
     def study(self, name: str) -> list[Problem]:
         if name == "counts":
@@ -46,6 +61,18 @@ class Plan(NamedTuple):
             "strategies": [self.digits],
         }[name]
 
+    def for_readings(self, study: str) -> list[Problem]:
+        """The part of a study that the claims need under the other readings."""
+        if study == "large":
+            return [replace(self.all_genres, budgets=self.reading_budgets)]
+        small = self.study("small")[: None if self.has_genres else -1]
+        return [replace(problem, arms=_RULE_ARMS) for problem in small]
+
+    def for_default_method(self, study: str) -> list[Problem]:
+        """The sets of Fig. 9, under all three rules."""
+        problems = [self.disc, self.three_genres] if study == "small" else [self.all_genres]
+        return [replace(problem, arms=_RULE_ARMS[-1:]) for problem in problems]
+
 
 def make_plan(settings: Mapping[str, Any], genres_name: str, raw_dir: str, seed: int) -> Plan:
     """``settings`` is the ``propagation`` section of the config."""
@@ -56,47 +83,57 @@ def make_plan(settings: Mapping[str, Any], genres_name: str, raw_dir: str, seed:
     def small(name: str, data: tuple[Any, Any], budgets: Sequence[int]) -> Problem:
         return Problem(name, *data, sorted({0, *budgets, _SMALL_PAIRS}), _RULE_ARMS)
 
-    def large(name: str, data: GenreSet, budgets: Sequence[int], arms: list[Arm]) -> Problem:
-        kept, most = np.arange(len(data.labels)), settings["max_items"]
+    def sampled(name: str, data: GenreSet, most: int | None) -> Problem:
+        kept = np.arange(len(data.labels))
         if most is not None and most < len(kept):
             kept, name = np.sort(rng(name).choice(kept, most, replace=False)), f"{most} of {name}"
-        return Problem(name, data.features[kept], data.labels[kept], sorted({0, *budgets}), arms)
+        return Problem(name, data.features[kept], data.labels[kept], [0], _RULE_ARMS)
 
+    def settled(problem: Problem, n_runs: int) -> list[int]:
+        """The questions after which two rules know every pair."""
+        unscored = replace(problem, budgets=[0])
+        return [interview(unscored, Arm(RANDOM, 2), seed, run).settled for run in range(n_runs)]
+
+    two_class_budgets = [*settings["two_class_budgets"], SMALL_ITEMS - 1]  # "Under 100" needs 99.
     rings = [
-        small(name, ring_classes(radii, SMALL_ITEMS, rng(name)), settings["two_class_budgets"])
+        small(name, ring_classes(radii, SMALL_ITEMS, rng(name)), two_class_budgets)
         for name, radii in settings["rings"].items()
     ]
     rings[1] = replace(rings[1], arms=_RULE_ARMS + _STRATEGY_ARMS[1:])
     budgets, genres = settings["three_class_budgets"], load_genres(genres_name, raw_dir)
     chosen = ["3", "5", "8"] if genres_name == BUNDLED else settings["three_genres"]
     sample = _three_genres(genres, chosen, rng(genres_name))
-    whole = large(genres_name, genres, [], _RULE_ARMS)
+    three = small(f"{genres_name}: {', '.join(chosen)}", sample, budgets)
+
+    whole = sampled(genres_name, genres, settings["max_items"])
+    end, n_items = max(settled(whole, settings["runs"]["large"])), len(whole.classes)
+    standing = {
+        SAME_SHARE: round(PAPER_SHARE * n_items * (n_items - 1) / 2),
+        SAME_COUNT: PAPER_QUESTIONS,
+    } | ({} if genres_name == BUNDLED else {SAME_WAY: round(PAPER_WAY * end)})
+    standing = {label: budget for label, budget in standing.items() if budget <= end}
+    shares = [round(share * end) for share in settings["large_budget_shares"]]
+
+    noise = settings["noise"]
+    noisy = [
+        replace(problem, arms=_RULE_ARMS, budgets=[round(noise["budget_share"] * np.mean(ends))])
+        for problem in (rings[1], three, sampled(genres_name, genres, noise["items"]))
+        for ends in [settled(problem, _SETTLING_RUNS)]
+    ]
     n_items, k = settings["equal_classes"]["items"], settings["equal_classes"]["classes"]
     equal = np.empty((n_items, 0)), np.arange(n_items) % k
+    digits = sampled(BUNDLED, load_genres(BUNDLED), settings["max_items"])
     return Plan(
         rings,
         small("three-class disc", ring_classes([(0, 1)] * 3, SMALL_ITEMS, rng("disc")), budgets),
-        small(f"{genres_name}: {', '.join(chosen)}", sample, budgets),
-        replace(whole, budgets=_large_budgets(whole, settings, seed)),
+        three,
+        replace(whole, budgets=sorted({0, *shares, *standing.values(), end})),
         Problem(f"{n_items:,} items in {k} equal classes", *equal, [0], _RULE_ARMS[1:], ()),
-        large(BUNDLED, load_genres(BUNDLED), settings["strategy_budgets"], _STRATEGY_ARMS),
+        replace(digits, budgets=sorted({0, *settings["strategy_budgets"]}), arms=_STRATEGY_ARMS),
+        noisy,
         has_genres=genres_name != BUNDLED,
+        paper_budgets=standing,
     )
-
-
-def paper_share_budget(problem: Problem) -> int:
-    """The questions that are the same share of all pairs as the paper's 50,000."""
-    n_items = len(problem.classes)
-    return round(PAPER_SHARE * n_items * (n_items - 1) / 2)
-
-
-def _large_budgets(problem: Problem, settings: Mapping[str, Any], seed: int) -> list[int]:
-    """They end where the two-rule arm knows everything in every run."""
-    runs = range(settings["runs"]["large"])
-    end = max(interview(problem, Arm(RANDOM, 2), seed, run).settled for run in runs)
-    shares = [round(share * end) for share in settings["large_budget_shares"]]
-    budgets = {0, *shares, paper_share_budget(problem), PAPER_QUESTIONS, end}
-    return sorted(budget for budget in budgets if budget <= end)
 
 
 def _three_genres(
@@ -104,7 +141,7 @@ def _three_genres(
 ) -> tuple[Any, Any]:
     picked = []
     for name, count in zip(chosen, np.bincount(np.arange(SMALL_ITEMS) % 3), strict=True):
-        members = np.flatnonzero(np.array(data.genres)[data.labels] == name.lower())
+        members = np.flatnonzero(np.array(data.genres)[data.labels] == find_name(name, data.genres))
         if len(members) < count:
             raise ValueError(
                 f"propagation.three_genres needs {count} videos of {name!r}, but there are "

@@ -1,0 +1,64 @@
+"""The methods that are scored. Each fills one column of the scores."""
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from pairclust.constraints.links import Constraints
+from pairclust.core.types import FloatArray, IntArray
+from pairclust.graphs.components import DisconnectedGraph
+from pairclust.graphs.gaussian_graph import gaussian_graph
+from pairclust.graphs.neighbours import nearest_neighbours, neighbour_graph
+from pairclust.methods.catalogue import find_method
+from pairclust.methods.cosc import COSC
+from pairclust.methods.spectral_learning import SpectralLearning
+from pairclust.papers.voiron2015.protocol import ACTIVE_CLUSTERING, Entrant, Problem, column
+from pairclust.papers.voiron2015.readings import LOCAL, MEAN, Graph
+
+
+def affinity(features: FloatArray, graph: Graph) -> sparse.csr_array:
+    """Symmetric nearest neighbours. With one width s for all, a weight is exp(-d^2 / 2 s^2)."""
+    if graph.width == LOCAL:
+        return gaussian_graph(features, graph.n_neighbors)
+    neighbours, distances = nearest_neighbours(features, graph.n_neighbors)
+    width = distances[:, -1].mean() if graph.width == MEAN else features.var(axis=0).sum() ** 0.5
+    directed = neighbour_graph(neighbours, np.exp(-((distances / (width or 1)) ** 2) / 2))
+    return directed.maximum(directed.T)
+
+
+def paper_entrants(problem: Problem, graphs: Iterable[Graph], starts: int) -> dict[str, Entrant]:
+    """The paper's two methods on each graph."""
+    makers = {ACTIVE_CLUSTERING: SpectralLearning, "COSC": partial(COSC, n_starts=starts)}
+
+    def labels(make: Callable[..., Any], matrix: Any, links: Constraints, seed: int) -> IntArray:
+        model = make(problem.n_classes, affinity="precomputed", random_state=seed)
+        with warnings.catch_warnings():  # The scores show what these would say.
+            warnings.simplefilter("ignore", DisconnectedGraph)
+            warnings.filterwarnings("ignore", r"\w+ found \d+ clusters")
+            return model.fit(matrix, constraints=links).labels_
+
+    entrants: dict[str, Entrant] = {}
+    for graph in graphs if problem.methods else ():
+        matrix = affinity(problem.features, graph)
+        entrants |= {column(m, graph): partial(labels, makers[m], matrix) for m in problem.methods}
+    return entrants
+
+
+def further_entrant(
+    problem: Problem, estimator: str, arguments: Mapping[str, Any] | None = None, name: str = ""
+) -> dict[str, Entrant]:
+    """A method that gets the features and the paper's pairs. One with a ``name`` is a user's."""
+    method, last = find_method(estimator), {}
+
+    def labels(links: Constraints, seed: int) -> IntArray:
+        if method.uses_pairs or seed not in last:
+            model = method.build(problem.n_classes, seed, arguments)
+            last[seed] = method.fit(model, problem.features, links)
+        return last[seed]
+
+    remark = "added" if method.uses_pairs else "added; takes no pairs"
+    return {f"{name} ({remark})" if name else method.name: labels}
