@@ -61,7 +61,7 @@ def test_the_recursion_scores_its_clusters_on_the_whole_unmerged_graph():
     rng = np.random.default_rng(0)
     W = random_graph(30, rng)
     groups = known_blocks(true_links(np.arange(30) % 5, 40, rng).propagate())
-    cut, labels = recursive_split(merged_graph(unit_edges(W), groups), 5, rng)
+    cut, labels = recursive_split(merged_graph(unit_edges(W), groups), 5, rng, {})
     assert set(labels) == set(range(5))
     assert cut == pytest.approx(normalised_cut(W, labels[groups.labels]))
 
@@ -74,4 +74,6 @@ def test_threads_do_not_change_the_result():
 
 @pytest.mark.parametrize(("digits", "n_pairs", "theirs"), AUTHORS_COSC)
 def test_digits_are_no_worse_than_with_the_authors_code(digits, n_pairs, theirs):
-    assert digits_fit(digits, n_pairs, seed=0)["ARI"] >= theirs - 0.03
+    """On the benchmark's three draws: single draws of 1,000 pairs run from 0.82 to 0.97."""
+    scores = [digits_fit(digits, n_pairs, seed)["ARI"] for seed in range(3)]
+    assert np.mean(scores) >= theirs - 0.03

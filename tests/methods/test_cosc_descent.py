@@ -3,10 +3,13 @@ from itertools import combinations
 import cvxpy as cp
 import numpy as np
 import pytest
+from scipy.sparse.csgraph import connected_components
 
+from pairclust.constraints.pairs import pair_matrix
 from pairclust.methods.cosc.descent import (
     CutGraph,
     best_threshold,
+    components,
     descend,
     inner_solution,
     ratio_and_pull,
@@ -59,3 +62,10 @@ def test_the_best_threshold_is_the_best_of_all_between_distinct_values(case):
     lowest = min(ratio(graph, 0.3, 1.0 * (f > t)) for t in np.unique(f)[:-1])
     assert [penalised, ratio(graph, 0.3, side)] == pytest.approx([lowest, lowest])
     assert (cut, broken) == (pytest.approx(ratio(graph, 0, side)), (side[i] == side[j]).sum())
+
+
+@pytest.mark.parametrize("n_edges", [0, 100, 200, 600])
+def test_components_are_scipys(n_edges):
+    edges = np.random.default_rng(n_edges).integers(300, size=(n_edges, 2), dtype=np.uint32)
+    graph = CutGraph(edges, np.ones(n_edges), edges[:0], np.ones(300), np.zeros(300))
+    assert np.array_equal(components(graph), connected_components(pair_matrix(edges, 300))[1])

@@ -9,7 +9,7 @@ from scipy import linalg, sparse
 from pairclust.core.pca import with_fixed_signs
 from pairclust.core.types import FloatArray, IntArray
 
-_DENSE_SIZE = 160
+DENSE_SIZE = 160
 _DENSE_FALLBACK_SIZE = 3000
 _SPARE_VECTORS = 6
 _MAX_ROUNDS = 300
@@ -33,7 +33,7 @@ def top_eigenvectors(
     the same vectors on every processor.
     """
     size = matrix.shape[0]
-    if isinstance(matrix, np.ndarray) or size <= max(_DENSE_SIZE, 5 * (k + _SPARE_VECTORS)):
+    if isinstance(matrix, np.ndarray) or size <= max(DENSE_SIZE, 5 * (k + _SPARE_VECTORS)):
         values, vectors = _dense(matrix, k)
     else:
         if lower_bound is None:  # Gershgorin's discs

@@ -14,7 +14,7 @@ from pairclust.graphs.gaussian_graph import gaussian_graph, unit_edges
 from pairclust.methods.base import ConstrainedClusterer
 from pairclust.methods.cosc.graphs import merged_graph
 from pairclust.methods.cosc.recursion import recursive_split
-from pairclust.methods.cosc.schedules import strict_split
+from pairclust.methods.cosc.schedules import Part, strict_split
 
 
 class COSC(ConstrainedClusterer):
@@ -73,8 +73,9 @@ class COSC(ConstrainedClusterer):
         graph = merged_graph(unit_edges(affinity), groups)
         if k == 2:
             return strict_split(graph, self.n_starts, rng).side[groups.labels].astype(np.int64)
+        parts: dict[bytes, Part] = {}
         results = parallel_map(
-            lambda seed: recursive_split(graph, k, np.random.default_rng(seed)),
+            lambda seed: recursive_split(graph, k, np.random.default_rng(seed), parts),
             [draw_seed(rng) for _ in range(0, self.n_starts, 2)],
             n_jobs=self.n_jobs,
             description="COSC",

@@ -164,3 +164,22 @@ def best_threshold(graph: CutGraph, gamma: float, f: FloatArray) -> tuple[float,
             if penalised < best[0]:
                 best = (penalised, plain, broken, f[i])
     return best
+
+
+@njit(cache=True, nogil=True)
+def components(graph: CutGraph) -> IntArray:
+    """Numbered by first vertex. SciPy's checks take longer than a small graph's whole descent."""
+    parent = np.arange(len(graph.volumes))
+    for e in range(len(graph.edges)):
+        i, j = parent[graph.edges[e, 0]], parent[graph.edges[e, 1]]
+        while i != j:  # Rem's union: a parent never has a higher number than its child.
+            i, j = max(i, j), min(i, j)
+            above = parent[i]
+            parent[i] = min(above, j)
+            i = j if above == i else above
+    count = 0
+    for vertex in range(len(parent)):
+        is_first = parent[vertex] == vertex
+        parent[vertex] = count if is_first else parent[parent[vertex]]
+        count += is_first
+    return parent

@@ -2,12 +2,11 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from pairclust.constraints.blocks import Blocks
-from pairclust.constraints.pairs import pair_keys, pair_matrix
+from pairclust.constraints.pairs import pair_keys
 from pairclust.core.types import BoolArray, FloatArray, IntArray
-from pairclust.graphs.eigen import top_eigenvectors
+from pairclust.graphs.eigen import DENSE_SIZE, top_eigenvectors
 from pairclust.methods.cosc.descent import CutGraph
 
 _LEAST_VOLUME = 1e-6
@@ -17,10 +16,11 @@ _START_TOLERANCE = 1e-4
 def merged_graph(edges: sparse.coo_array, groups: Blocks) -> CutGraph:
     """One vertex a must-link group, whose volume is the sum of its items' degrees."""
     ends = groups.labels[np.column_stack(edges.coords)]
-    volumes = np.maximum(_degrees(ends, edges.data, groups.count), _LEAST_VOLUME)
+    strengths = edges.data.astype(np.float32).astype(np.float64)  # See _rounded.
+    volumes = np.maximum(_degrees(ends, strengths, groups.count), _LEAST_VOLUME)
     across = ends[:, 0] != ends[:, 1]
     keys, parallel = np.unique(pair_keys(ends[across], groups.count), return_inverse=True)
-    weights = np.bincount(parallel, edges.data[across]).astype(np.float64)
+    weights = np.bincount(parallel, strengths[across]).astype(np.float64)
     # In a mixed order, an edge seldom waits for the update of the one before it.
     mixed = np.random.default_rng(0).permutation(len(keys))
     pairs = np.column_stack(np.divmod(keys[mixed], groups.count)).astype(np.uint32)
@@ -43,16 +43,12 @@ def subgraph(graph: CutGraph, chosen: BoolArray) -> CutGraph:
     )
 
 
-def components(graph: CutGraph) -> IntArray:
-    return connected_components(pair_matrix(graph.edges, len(graph.volumes)))[1]
-
-
 def fiedler_start(graph: CutGraph) -> FloatArray:
     """The lowest solution of L f = lambda B f that is not constant."""
     size, volumes = len(graph.volumes), graph.volumes
     lowest = _lowest_vectors(graph, np.arange(size), np.ones(size), 2)
     lowest -= volumes @ lowest / volumes.sum()
-    return lowest[:, (volumes @ lowest**2).argmax()].copy()
+    return _rounded(lowest[:, (volumes @ lowest**2).argmax()])
 
 
 def opposed_start(graph: CutGraph) -> FloatArray:
@@ -61,7 +57,12 @@ def opposed_start(graph: CutGraph) -> FloatArray:
     first, second = graph.cannot.T
     column[second], signs[second] = first, -1.0
     column = np.unique(column, return_inverse=True)[1]
-    return signs * _lowest_vectors(graph, column, signs, 1)[column, 0]
+    return _rounded(signs * _lowest_vectors(graph, column, signs, 1)[column, 0])
+
+
+def _rounded(start: FloatArray) -> FloatArray:
+    """The descent magnifies the last bits, which differ between processors, into other cuts."""
+    return np.round(start / abs(start).max(), 7)
 
 
 def _lowest_vectors(graph: CutGraph, column: IntArray, signs: FloatArray, k: int) -> FloatArray:
@@ -70,7 +71,12 @@ def _lowest_vectors(graph: CutGraph, column: IntArray, signs: FloatArray, k: int
     (i, j), factors = graph.edges.T, signs * scale[column]
     rows, columns = np.r_[i, j, i, j], np.r_[j, i, i, j]
     entries = np.outer([1, 1, -1, -1], graph.weights).ravel() * factors[rows] * factors[columns]
-    matrix = sparse.csr_array((entries, (column[rows], column[columns])), (len(scale),) * 2)
+    size, places = len(scale), (column[rows], column[columns])
+    if size <= DENSE_SIZE:
+        matrix = np.zeros((size, size))
+        np.add.at(matrix, places, entries)
+    else:
+        matrix = sparse.csr_array((entries, places), (size, size))
     vectors = top_eigenvectors(matrix, k, lower_bound=-2.0, tolerance=_START_TOLERANCE)[1]
     return scale[:, None] * vectors
 

@@ -7,14 +7,13 @@ import numpy as np
 from pairclust.core.types import IntArray
 from pairclust.methods.cosc.descent import CutGraph
 from pairclust.methods.cosc.graphs import subgraph
-from pairclust.methods.cosc.schedules import Split, lenient_split
+from pairclust.methods.cosc.schedules import Part, Split, lenient_split
 
 
 class Offer(NamedTuple):
     """A cluster, and the way that it would split."""
 
     vertices: IntArray
-    graph: CutGraph
     split: Split
     added_cut: float
     separated: int
@@ -22,19 +21,26 @@ class Offer(NamedTuple):
     eligible: bool
 
 
-def recursive_split(graph: CutGraph, k: int, rng: np.random.Generator) -> tuple[float, IntArray]:
-    """The sum of cut(c) / vol(c) and the labels. The graph has more than ``k`` vertices."""
+def recursive_split(
+    graph: CutGraph, k: int, rng: np.random.Generator, parts: dict[bytes, Part]
+) -> tuple[float, IntArray]:
+    """The sum of cut(c) / vol(c) and the labels. The graph has more than ``k`` vertices.
+
+    ``parts`` keeps the clusters met, for other runs on the same graph.
+    """
     size, n_cannot = len(graph.volumes), len(graph.cannot)
 
-    def offer(vertices: IntArray, part: CutGraph) -> Offer:
-        classes = max(2, k * len(vertices) // size)
-        split = lenient_split(part, len(part.cannot) * (classes - 2) // classes, rng)
+    def offer(vertices: IntArray) -> Offer:
+        if (key := vertices.tobytes()) not in parts:
+            parts[key] = Part(subgraph(graph, np.bincount(vertices, minlength=size) > 0))
+        part, classes = parts[key].graph, max(2, k * len(vertices) // size)
+        split = lenient_split(parts[key], len(part.cannot) * (classes - 2) // classes, rng)
         separated = len(part.cannot) - split.broken
         eligible = separated >= 2 * (classes - 1) * n_cannot // (k * (k - 1))
         added_cut = split.cut - part.outside.sum() / part.volumes.sum()
-        return Offer(vertices, part, split, added_cut, separated, eligible)
+        return Offer(vertices, split, added_cut, separated, eligible)
 
-    labels, offers = np.zeros(size, dtype=np.int64), [offer(np.arange(size), graph)]
+    labels, offers = np.zeros(size, dtype=np.int64), [offer(np.arange(size))]
     cut, separated = 0.0, 0
     for count in range(2, k + 1):
         # What count - 1 whole classes, each set apart from all the rest, would separate.
@@ -44,7 +50,7 @@ def recursive_split(graph: CutGraph, k: int, rng: np.random.Generator) -> tuple[
         cut, separated = cut + taken.added_cut, separated + taken.separated
         for side in (taken.split.side, ~taken.split.side):
             if count < k and side.sum() > 1:
-                offers.append(offer(taken.vertices[side], subgraph(taken.graph, side)))
+                offers.append(offer(taken.vertices[side]))
     return cut, labels
 
 

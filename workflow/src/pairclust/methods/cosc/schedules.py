@@ -1,13 +1,14 @@
 """COSC's two schedules for gamma, the price of a broken cannot-link."""
 
 from collections.abc import Iterable
+from math import isclose
 from typing import NamedTuple
 
 import numpy as np
 
 from pairclust.core.types import BoolArray, FloatArray
-from pairclust.methods.cosc.descent import CutGraph, best_threshold, descend
-from pairclust.methods.cosc.graphs import components, fiedler_start, opposed_start
+from pairclust.methods.cosc.descent import CutGraph, best_threshold, components, descend
+from pairclust.methods.cosc.graphs import fiedler_start, opposed_start
 
 _FIRST_GAMMA = 0.2
 _GAMMA_GAP = 0.01
@@ -66,21 +67,36 @@ def strict_split(graph: CutGraph, n_starts: int, rng: np.random.Generator) -> Sp
     return _lowest_cut(feasible)
 
 
-def lenient_split(graph: CutGraph, allowed: int, rng: np.random.Generator) -> Split:
+class Part:
+    """A cluster's graph, and the work on it that needs no random numbers and so serves all runs."""
+
+    def __init__(self, graph: CutGraph) -> None:
+        self.graph, self.isolated = graph, _isolated_components(graph)
+        self._descents: dict[tuple[float, ...], Descent] = {(): _begun(graph, fiedler_start(graph))}
+
+    def spectral_descent(self, gammas: tuple[float, ...]) -> Descent:
+        if gammas not in self._descents:
+            f, flows, _ = self.spectral_descent(gammas[:-1])
+            self._descents[gammas] = _continued(self.graph, gammas[-1], f, flows)
+        return self._descents[gammas]
+
+
+def lenient_split(part: Part, allowed: int, rng: np.random.Generator) -> Split:
     """A split that breaks at most ``allowed`` links; if no gamma gives one, the lowest cut."""
-    starts = fiedler_start(graph), rng.standard_normal(len(graph.volumes))
-    descents, isolated = [_begun(graph, f) for f in starts], _isolated_components(graph)
+    graph, isolated = part.graph, part.isolated
+    drawn = _begun(graph, rng.standard_normal(len(graph.volumes)))
     tried: list[Split] = []
-    gamma, step = 0.0, _GAMMA_STEP
+    gammas, step = [0.0], _GAMMA_STEP
     for _ in range(_GAMMA_VALUES):
-        descents = [_continued(graph, gamma, f, flows) for f, flows, _ in descents]
+        drawn = _continued(graph, gammas[-1], drawn.f, drawn.flows)
+        descents = part.spectral_descent(tuple(gammas)), drawn
         splits = [*(descent.split for descent in descents), *isolated]
         if meeting := [split for split in splits if split.broken <= allowed]:
             return _lowest_cut(meeting)
         tried.append(_lowest_cut(descent.split for descent in descents))
-        if len(tried) > 1 and np.isclose(tried[-1].cut, tried[-2].cut):
+        if len(tried) > 1 and isclose(tried[-1].cut, tried[-2].cut, rel_tol=1e-5, abs_tol=1e-8):
             step *= 2
-        gamma += step
+        gammas.append(gammas[-1] + step)
     return _lowest_cut([*tried, *isolated])
 
 
