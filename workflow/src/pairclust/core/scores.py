@@ -1,9 +1,10 @@
-"""Agreement between a clustering and the truth, as shares from 0 to 1."""
+"""Agreement between a clustering and the truth, as shares from 0 to 1.
+
+The workflow scores many thousands of small clusterings, on which scikit-learn's input checks take
+ten times as long as the scores.
+"""
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from sklearn.metrics import normalized_mutual_info_score
-from sklearn.metrics.cluster import contingency_matrix
 
 from pairclust.core.types import IntArray
 
@@ -12,7 +13,23 @@ UNMATCHED = np.iinfo(np.int32).min
 
 def nmi(truth: IntArray, labels: IntArray) -> float:
     """Mutual information over the mean of the two entropies."""
-    return float(normalized_mutual_info_score(truth, labels))
+    table = _contingency(truth, labels)
+    if min(table.shape) <= 1:
+        return float(table.size <= 1)
+    apart = _entropy(table.sum(axis=0)) + _entropy(table.sum(axis=1))
+    return float(np.clip(2 - 2 * _entropy(table[table > 0]) / apart, 0, 1))
+
+
+def ari(truth: IntArray, labels: IntArray) -> float:
+    """The adjusted Rand index, which is 0 by chance and can fall below."""
+    table = _contingency(truth, labels)
+    both, first, second, every = (
+        int(np.sum(counts * (counts - 1)))
+        for counts in (table, table.sum(axis=0), table.sum(axis=1), table.sum())
+    )
+    if both == first == second:
+        return 1.0
+    return 2 * (both * every - first * second) / ((first + second) * every - 2 * first * second)
 
 
 def match_clusters(truth: IntArray, labels: IntArray) -> IntArray:
@@ -21,14 +38,14 @@ def match_clusters(truth: IntArray, labels: IntArray) -> IntArray:
     Items with a negative truth belong to no class and take no part in the matching. A cluster that
     is left without a class gets ``UNMATCHED``.
     """
+    from scipy.optimize import linear_sum_assignment
+
     known = truth >= 0
-    rows, columns = linear_sum_assignment(
-        contingency_matrix(truth[known], labels[known]), maximize=True
-    )
+    rows, columns = linear_sum_assignment(_contingency(truth[known], labels[known]), maximize=True)
     pairing = dict(
         zip(np.unique(labels[known])[columns], np.unique(truth[known])[rows], strict=True)
     )
-    return np.array([pairing.get(label, UNMATCHED) for label in labels], dtype=np.int64)
+    return np.array([pairing.get(label, UNMATCHED) for label in labels.tolist()], dtype=np.int64)
 
 
 def matched_accuracy(truth: IntArray, labels: IntArray) -> float:
@@ -38,4 +55,17 @@ def matched_accuracy(truth: IntArray, labels: IntArray) -> float:
 
 def majority_by_track(values: IntArray, tracks: IntArray) -> IntArray:
     """The commonest value in each track, in ascending order of track. Ties go to the lowest."""
-    return np.unique(values)[contingency_matrix(tracks, values).argmax(axis=1)]
+    return np.unique(values)[_contingency(tracks, values).argmax(axis=1)]
+
+
+def _contingency(first: IntArray, second: IntArray) -> IntArray:
+    if len(first) != len(second):
+        raise ValueError(f"there are {len(first)} true labels but {len(second)} found ones")
+    (down, rows), (across, columns) = (np.unique(v, return_inverse=True) for v in (first, second))
+    counts = np.bincount(rows * len(across) + columns, minlength=len(down) * len(across))
+    return counts.reshape(len(down), len(across))
+
+
+def _entropy(counts: IntArray) -> float:
+    shares = counts / counts.sum()
+    return float(-np.sum(shares * np.log(shares)))

@@ -5,8 +5,6 @@ import warnings
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import check_array
 
 from pairclust.constraints.links import Constraints
 from pairclust.core.settings import check_choice, check_number
@@ -35,6 +33,8 @@ def sparse_code(
     drops E. The fast solver proves each column within 1e-7 of its optimum, relatively, by a
     duality gap, and warns if it cannot; ``solver="cvxpy"`` is the slow reference.
     """
+    from sklearn.utils import check_array
+
     rows = check_array(X, dtype=np.float64, input_name="X")
     links = Constraints(len(rows)) if constraints is None else constraints
     if links.n_items != len(rows):
@@ -66,6 +66,8 @@ def code_dictionary(
     )
     sizes, indices, values, gaps = map(np.concatenate, zip(*parts, strict=True))
     if not (gaps <= RELATIVE_GAP).all():
+        from sklearn.exceptions import ConvergenceWarning
+
         warnings.warn(
             f"sparse coding left a relative duality gap of up to {gaps.max():.1e}; "
             "scale the rows to unit length or lower lambda_z",

@@ -17,20 +17,23 @@ def subspace_graph(
     alpha_z: float | None = 5.0,
     alpha_e: float | None = 20.0,
     centre: bool = True,
+    rescale: bool = True,
     solver: str = "fast",
     n_jobs: int | None = None,
 ) -> sparse.csr_array:
     """Code the rows, centred and scaled to length 1, with weights set from the data.
 
-    ``alpha_e=None`` drops E. ``alpha_z=None`` drops Z, and leaves the rows' lengths as they are.
+    ``alpha_e=None`` drops E. ``alpha_z=None`` drops Z. That, or ``rescale=False``, leaves the
+    rows' lengths as they are.
     """
     rows = view - view.mean(axis=0) if centre else view.copy()
     if alpha_z is None:
         if alpha_e is None:
             raise ValueError("alpha_z and alpha_e cannot both be None")
         return code_affinity(outlier_codes(Dictionary(rows, links, n_jobs), alpha_e))
-    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
-    rows /= np.where(lengths > 1e-12 * lengths.max(), lengths, np.inf)
+    if rescale:
+        lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
+        rows /= np.where(lengths > 1e-12 * lengths.max(), lengths, np.inf)
     dictionary = Dictionary(rows, links, n_jobs)
     lambda_z = alpha_z / (2 * dictionary.coherence())
     lambda_e = None if alpha_e is None else alpha_e / dictionary.mass()
