@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 from scipy import linalg
+from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import rbf_kernel
 
 from pairclust import CSC, Constraints
-from pairclust.methods.csc import feasible_cuts
+from pairclust.methods.csc import NarrowCuts, feasible_cuts
 
 
 @pytest.mark.parametrize("equal_tracks", [False, True])
@@ -38,3 +39,40 @@ def test_links_rule_out_the_cheapest_cut():
     links = Constraints.from_tracks(level, np.zeros(40))
     assert adjusted_rand_score(side, CSC(2, random_state=0).fit_predict(X)) == 1
     assert adjusted_rand_score(level, CSC(2, random_state=0).fit_predict(X, constraints=links)) == 1
+
+
+def blobs_and_true_pairs(k, n_must, n_cannot):
+    X, truth = make_blobs(150, centers=[[0, 0], [8, 0], [0, 8]][:k], random_state=0)
+    pairs = np.random.default_rng(0).permutation(150).reshape(-1, 2)
+    same = truth[pairs[:, 0]] == truth[pairs[:, 1]]
+    return X, truth, Constraints(150, pairs[same][:n_must], pairs[~same][:n_cannot])
+
+
+def test_the_authors_threshold_admits_only_vectors_on_the_linked_items():
+    """Their recipe by QZ, with none of our code: the collapse is the method's."""
+    X, truth, links = blobs_and_true_pairs(3, 8, 0)
+    affinity = rbf_kernel(X, gamma=0.05) - np.eye(150)
+    roots = np.sqrt(affinity.sum(axis=1))
+    signs = np.zeros((150, 150))
+    signs[tuple(links.must_link.T)] = signs[tuple(links.must_link.T[::-1])] = 1
+    surplus = signs - (linalg.svdvals(signs)[2:4].mean() - 1e-6) * np.eye(150)
+    vectors = linalg.eig(np.eye(150) - affinity / np.outer(roots, roots), surplus)[1].real
+    vectors /= np.linalg.norm(vectors, axis=0)
+    feasible = vectors[:, np.diag(vectors.T @ surplus @ vectors) >= 0]
+    assert feasible.shape[1] >= 2
+    assert ((feasible[links.must_link.ravel()] ** 2).sum(axis=0) > 1 - 1e-5).all()
+    with pytest.warns(NarrowCuts):
+        labels = CSC(3, sigma=10**0.5, random_state=0).fit_predict(X, constraints=links)
+    assert adjusted_rand_score(truth, labels) < 0.1
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("k", [2, 3])
+@pytest.mark.parametrize(("n_must", "n_cannot"), [(6, 0), (13, 0), (0, 10), (15, 30)])
+def test_few_pairs_warn_and_the_remedy_works(k, n_must, n_cannot):
+    X, truth, links = blobs_and_true_pairs(k, n_must, n_cannot)
+    if n_must < 15 or k > 2:
+        with pytest.warns(NarrowCuts, match="slack=2"):
+            CSC(k, random_state=0).fit(X, constraints=links)
+    labels = CSC(k, slack=2, width=0.25, random_state=0).fit_predict(X, constraints=links)
+    assert adjusted_rand_score(truth, labels) == 1

@@ -53,3 +53,17 @@ def test_either_kind_of_link_sorts_pure_noise(kind):
     assert (
         adjusted_rand_score(TRUTH, MIVFC(3, random_state=0).fit_predict(X, constraints=links)) == 1
     )
+
+
+def test_true_cannot_links_do_no_harm_unless_they_leave_the_similaritys_range():
+    rng = np.random.default_rng(0)
+    truth = np.arange(90) // 30
+    X = rng.normal(size=(3, 900))[truth] + rng.normal(0, 0.8, (90, 900))
+    frames = np.where(np.arange(90) % 30 < 9, np.arange(90) % 30 // 3, 10 + np.arange(90))
+    links = Constraints.from_tracks(np.arange(90) // 3, frames).only("cannot")
+    inside, below = (
+        MIVFC(3, random_state=0, **setting).fit_predict(X, constraints=links)
+        for setting in ({}, {"cannot_similarity": 0})
+    )
+    assert adjusted_rand_score(truth, inside) == 1
+    assert adjusted_rand_score(truth, below) < 0.3

@@ -29,7 +29,8 @@ class CSCAP(KernelClusterer):
     n_clusters : the number of clusters.
     affinity : ``"rbf"`` for a Gaussian kernel on the rows of X, or ``"precomputed"``. A given
         matrix is read as a covariance, so its negative eigenvalues are set to 0.
-    sigma : the kernel's width; by default the median distance.
+    sigma : the kernel's width, in the units of X.
+    width : without ``sigma``, the kernel's width as a multiple of the median distance.
     random_state : seeds k-means.
     """
 

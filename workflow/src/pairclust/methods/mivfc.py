@@ -7,7 +7,7 @@ from numba import njit
 from scipy.special import xlogy
 
 from pairclust.constraints.links import Constraints
-from pairclust.core.settings import check_choice, check_count
+from pairclust.core.settings import check_choice, check_count, check_number
 from pairclust.core.threads import parallel_map, row_blocks
 from pairclust.core.types import FloatArray, IntArray, Pixels, Seed
 from pairclust.graphs.gaussian_kernel import gaussian_kernel
@@ -24,7 +24,7 @@ class MIVFC(ConstrainedClusterer):
 
     Each row of X is one image of a common size, flattened and not centred. Other features will
     do if there are some hundreds and they share one scale: the columns are the sample from which
-    two rows' joint histogram is counted. A must-link sets a similarity to 1, a cannot-link to 0.
+    two rows' joint histogram is counted. A must-link sets a similarity to 1, its highest value.
 
     Parameters
     ----------
@@ -33,6 +33,8 @@ class MIVFC(ConstrainedClusterer):
         green and blue in turn for each pixel, as ``images.reshape(n, -1)`` does.
     n_bins : bins a channel; by default 16 for grey and 8 for hue and saturation. Grey bins take
         equal shares of all the values in X; the others are of equal width.
+    cannot_similarity : what a cannot-link sets. 1/2 is the lowest value, that of independent
+        images. 0 lies so far below the rest that rows then group by their cannot-links alone.
     random_state : seeds k-means.
     """
 
@@ -44,15 +46,18 @@ class MIVFC(ConstrainedClusterer):
         *,
         channels: str = "grey",
         n_bins: int | None = None,
+        cannot_similarity: float = 0.5,
         random_state: Seed = None,
     ) -> None:
         self.n_clusters = n_clusters
         self.channels = channels
         self.n_bins = n_bins
+        self.cannot_similarity = cannot_similarity
         self.random_state = random_state
 
     def _check_settings(self) -> None:
         check_choice("channels", self.channels, _DEFAULT_BINS)
+        check_number("cannot_similarity", self.cannot_similarity)
         if self.n_bins is not None:
             check_count("n_bins", self.n_bins, least=2)
             if self.n_bins > (most := _MOST_BINS[self.channels]):
@@ -65,7 +70,10 @@ class MIVFC(ConstrainedClusterer):
         similarity = mutual_information(
             quantise(views[0], self.n_bins or _DEFAULT_BINS[self.channels])
         )
-        for (a, b), value in ((links.must_link.T, 1.0), (links.cannot_link.T, 0.0)):
+        for (a, b), value in (
+            (links.must_link.T, 1.0),
+            (links.cannot_link.T, self.cannot_similarity),
+        ):
             similarity[a, b] = similarity[b, a] = value
         return spectral_labels(gaussian_kernel(similarity), self.n_clusters, rng)
 
