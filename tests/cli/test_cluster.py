@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_digits
 
-from pairclust.cli.cluster import METHODS
+from pairclust.methods.catalogue import BUILT_IN
 
 ITEMS = "id,x,y\nann,0,0\nbo,0.2,0\n=cy,0,0.3\ndi,9,9\ned,9.2,9\nflo,9,9.3\n"
 
@@ -59,7 +59,7 @@ def test_k_is_estimated_with_its_evidence(command):
     assert "View weights: blobs.npy" in outcome.out
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", BUILT_IN)
 def test_every_method_is_reached(command, method):
     X, digits = load_digits(n_class=2, return_X_y=True)
     np.save("digits.npy", X[:80])

@@ -3,12 +3,13 @@
 import argparse
 import csv
 import os
+import sys
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, redirect_stdout, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pairclust.files.writing import STANDARD_STREAM
+from pairclust.files.writing import STANDARD_STREAM, is_standard_output
 
 if TYPE_CHECKING:
     from pairclust.files.view_set import Items
@@ -93,6 +94,16 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
             if linked or os.path.realpath(output) == os.path.realpath(other):
                 raise ValueError(f"writing {output} would overwrite the {kind} {other}")
         taken[output] = "output"
+
+
+def reporting_beside(outputs: Iterable[Path | None]) -> AbstractContextManager[object]:
+    """If a result goes to standard output, what is printed in the block goes to standard error."""
+    is_taken = any(map(is_standard_output, filter(None, outputs)))
+    return redirect_stdout(sys.stderr if is_taken else sys.stdout)
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
 def shown(name: str) -> str:

@@ -1,33 +1,38 @@
 """``pairclust cluster``."""
 
 import argparse
-import re
 from ast import literal_eval
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import pairclust
-from pairclust.cli.arguments import add_views, check_outputs, count, shown
-
-if TYPE_CHECKING:
-    from pairclust.constraints.links import Constraints
-
-METHODS = (
-    *("ConstrainedSpectral", "ConstrainedLinkage", "CMVFC", "CSVFC", "SSC", "COSC"),
-    *("SpectralLearning", "CSC", "CSCAP", "MIVFC", "ULDML", "HMRF"),
+from pairclust.cli.arguments import (
+    add_error_rate,
+    add_views,
+    check_outputs,
+    count,
+    read_items,
+    reporting_beside,
 )
-_PAPERS_NAMES = {"hmrfcom": "HMRF", "activeclustering": "SpectralLearning"}
-_PAIRS_LISTED = 20
+from pairclust.cli.knowledge import add_knowledge, read_knowledge
+from pairclust.methods.catalogue import BUILT_IN, find_method
+
+_PICTURES = (".png", ".pdf", ".svg")
+_CONSTANTS = {"true": True, "false": False, "none": None}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_views(parser)
     add = parser.add_argument
-    add("-o", "--output", type=Path, required=True, metavar="FILE", help="the labels: id, cluster")
-    add("--links", type=Path, metavar="FILE", help="pairs: a, b, relation (must or cannot)")
-    add("--tracks", type=Path, metavar="FILE", help="tracks: id, track and, optionally, frame")
     add("-k", type=count, help="the number of clusters (default: estimate it)")
-    add("--method", type=_method, default=METHODS[0], help=f"{', '.join(METHODS)} (default: first)")
+    add("--links", type=Path, metavar="FILE", help="a, b, relation and, optionally, confidence")
+    add_knowledge(parser)
+    add_error_rate(parser)
+    add(
+        "--method",
+        type=_method,
+        default=next(iter(BUILT_IN)),
+        help=f"{', '.join(BUILT_IN)}, or your own as module:Class (default: the first)",
+    )
     add(
         "--set",
         type=_setting,
@@ -37,79 +42,82 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="an argument of the method, such as n_neighbors=20; may be repeated",
     )
     add("--seed", type=int, default=0, help="the same seed gives the same labels (default: 0)")
-    add("--broken", type=Path, metavar="FILE", help="write every pair that the labels break")
+    add = parser.add_argument_group("results").add_argument
+    add("-o", "--output", type=Path, required=True, metavar="FILE", help="the labels: id, cluster")
+    add("--like", type=Path, metavar="FILE", help="an earlier output, whose numbers to keep")
+    add("--details", type=Path, metavar="FILE", help="id, cluster, probability, runner_up")
+    add("--broken", type=Path, metavar="FILE", help="every pair that the clusters break")
+    add("--suspects", type=Path, metavar="FILE", help="the pairs that are probably wrong")
+    add(
+        "--plot",
+        type=_picture,
+        metavar="FILE",
+        help=f"a map of the clusters: {', '.join(_PICTURES)}",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
-    check_outputs([args.output, args.broken], [*args.views, args.links, args.tracks])
-    from pairclust.files.links import in_own_ids, write_links
-    from pairclust.files.tables import protected, write_table
-    from pairclust.files.view_set import read_views
+    extras = [args.details, args.broken, args.suspects, args.plot]
+    check_outputs([args.output, *extras], [*args.views, args.links, args.tracks, args.labels])
+    check_outputs(extras, [args.like])  # The labels may replace the earlier ones.
+    with reporting_beside([args.output, *extras]):
+        _cluster(args)
 
-    model = _model(args)
-    ids, views = read_views(args.views)
+
+def _cluster(args: argparse.Namespace) -> None:
+    from pairclust.cli.fitting import build_model, fit_model, has_confidences
+    from pairclust.cli.naming import cluster_names
+    from pairclust.cli.results.report import print_report
+    from pairclust.cli.results.result import Result
+    from pairclust.files.labels import read_clusters, write_labels
+    from pairclust.files.links import read_links, write_links
+    from pairclust.files.tables import check_writable
+
+    for output in filter(None, (args.output, args.details, args.broken, args.suspects)):
+        check_writable(output)
+    method = find_method(args.method)
+    model, items = build_model(method, args), read_items(args)
+    ids = items.ids
     if (args.k or 0) > len(ids):
         raise ValueError(f"-k {args.k} is more than the number of items, {len(ids)}")
-    try:
-        links = _links(args, ids)
-        model.fit(views if views[1:] else views[0], constraints=links)
-    except pairclust.InconsistentConstraints as error:
-        source = " and ".join(map(str, filter(None, (args.links, args.tracks))))
-        raise (in_own_ids(error, ids, source) if error.chain else error) from None
-    labels = model.labels_.tolist()
-    write_table(args.output, ("id", "cluster"), zip(map(protected, ids), labels, strict=True))
-    broken = [(a, b, "cannot" if labels[a] == labels[b] else "must") for a, b in model.violations_]
+    known = read_knowledge(args, items, args.links and read_links(args.links, ids, votes=True))
+    earlier = args.like and read_clusters(args.like, ids, items.id_columns)
+    if args.suspects and not method.takes("error_rate"):
+        raise ValueError(f"{method.name} takes every pair as true, so it has no --suspects")
+
+    clusters = fit_model(method, model, items, known)
+    names = cluster_names(clusters.tolist(), known.labels, earlier)
+    result = Result(items, known, method, model, clusters, names)
+    write_labels(args.output, ids, result.item_names)
+    if args.details:
+        result.write_details(args.details)
     if args.broken:
-        write_links(args.broken, broken, ids)
+        write_links(args.broken, result.broken, ids)
+    if args.suspects:
+        result.write_suspects(args.suspects)
+    if args.plot:
+        from pairclust.cli.results.plot import write_plot
 
-    print(f"{args.output}: items {len(ids):,}, clusters {max(labels) + 1}, by {args.method}.")
-    if args.k is None:
-        print(f"k was estimated: {getattr(model, 'k_evidence_', None) or _linkage_rule(model)}.")
-    if views[1:] and hasattr(model, "view_weights_"):
-        weights = zip(args.views, model.view_weights_, strict=True)
-        print(f"View weights: {', '.join(f'{path} {weight:.2f}' for path, weight in weights)}.")
-    print(f"Broken pairs: {len(broken):,} of {links.n_known:,}.")
-    for a, b, kind in broken[:_PAIRS_LISTED]:
-        print(f"  {shown(ids[a])} {kind}-link {shown(ids[b])}")
-    if broken[_PAIRS_LISTED:]:
-        print(f"  The rest: {args.broken or 'run with --broken FILE'}")
-
-
-def _model(args: argparse.Namespace) -> Any:
-    model = getattr(pairclust, args.method)(n_clusters=args.k)
-    if args.k is None and not model._finds_k:
-        raise ValueError(f"{args.method} needs -k; only {' and '.join(METHODS[:2])} estimate it")
-    if args.seed < 0:
-        raise ValueError(f"--seed must be 0 or more, not {args.seed}")
-    known = model.get_params()
-    for name in dict(args.set).keys() - (known.keys() - {"n_clusters", "random_state"}):
-        others = ", ".join(sorted(known.keys() - {"n_clusters", "random_state"}))
-        raise ValueError(f"{args.method} has no setting {name!r}; it has {others}")
-    seed = {"random_state": args.seed} if "random_state" in known else {}
-    return model.set_params(**seed, **dict(args.set))
-
-
-def _links(args: argparse.Namespace, ids: list[str]) -> "Constraints":
-    from pairclust.files.links import read_links
-    from pairclust.files.tracks import read_tracks
-
-    links = read_links(args.links, ids) if args.links else pairclust.Constraints(len(ids))
-    if args.tracks:
-        links = read_tracks(args.tracks, ids).with_pairs(links.must_link, links.cannot_link)
-    links.propagate()  # Only to find a contradiction: the method gets the pairs as given.
-    return links
-
-
-def _linkage_rule(model: Any) -> str:
-    by_threshold = model.distance_threshold is not None
-    return "by the distance threshold" if by_threshold else "the cut with the best silhouette"
+        write_plot(args.plot, result)
+    print_report(result, args)
+    if args.suspects and not (model.error_rate or result.suspects or has_confidences(known)):
+        print(
+            f"{args.suspects} lists no pair, since all were taken as true; try --error-rate auto."
+        )
 
 
 def _method(text: str) -> str:
-    names = {name.lower(): name for name in METHODS} | _PAPERS_NAMES
-    if found := names.get(re.sub(r"[-_ ]", "", text.lower())):
-        return found
-    raise argparse.ArgumentTypeError(f"{text!r} is none of {', '.join(METHODS)}")
+    """A user's own class is loaded later, where its errors are those of bad input."""
+    try:
+        return text if ":" in text else find_method(text).name
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _picture(text: str) -> Path:
+    if Path(text).suffix.lower() not in _PICTURES:
+        raise argparse.ArgumentTypeError(f"must end in one of {', '.join(_PICTURES)}")
+    return Path(text)
 
 
 def _setting(text: str) -> tuple[str, Any]:
@@ -117,6 +125,8 @@ def _setting(text: str) -> tuple[str, Any]:
     if not equals:
         raise argparse.ArgumentTypeError(f"must be NAME=VALUE, not {text!r}")
     try:
-        return name, literal_eval(value.capitalize())  # So true, false and none are read too.
+        return name, _CONSTANTS[value.lower()] if value.lower() in _CONSTANTS else literal_eval(
+            value
+        )
     except (ValueError, SyntaxError):
         return name, value

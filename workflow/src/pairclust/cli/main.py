@@ -1,6 +1,8 @@
 """The ``pairclust`` command. Each subcommand imports the library only when it runs."""
 
 import argparse
+import atexit
+import gc
 import sys
 import warnings
 from collections.abc import Sequence
@@ -12,6 +14,7 @@ _COMMANDS = {
     "propagate": "list every pair that follows from the given ones",
     "ask": "answer the most useful questions about pairs, in the terminal",
     "video": "find the people in a film",
+    "review": "correct a film's people in the browser",
     "reproduce": "run the two papers' experiments in the current folder",
 }
 _INTERRUPTED = 130
@@ -20,6 +23,9 @@ _INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code: 0, 1 for bad input, 2 for bad usage."""
     words = list(sys.argv[1:] if argv is None else argv)
+    if argv is None:  # The process is ours. Scanning the libraries' objects costs 0.4 s a run.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     args = _parse(words)
     from pairclust.core.progress import showing_progress
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pairclust.cli.arguments import check_outputs, count
+from pairclust.cli.arguments import check_outputs, count, counted, reporting_beside
 
 if TYPE_CHECKING:
     from pairclust.constraints.links import Constraints
@@ -28,10 +28,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_outputs([args.output], [args.links])
+    with reporting_beside([args.output]):
+        _propagate(args)
+
+
+def _propagate(args: argparse.Namespace) -> None:
     from pairclust.constraints.errors import InconsistentConstraints
-    from pairclust.files.links import constraints_of, in_own_ids, link_table, write_links
+    from pairclust.files.links import (
+        confidences_of,
+        constraints_of,
+        in_own_ids,
+        link_table,
+        write_links,
+    )
 
     table = link_table(args.links)
+    uncertain = confidences_of(table, args.links) < 1
+    table = table[~uncertain]
     ids = list(filter(None, dict.fromkeys(table[["a", "b"]].to_numpy().ravel())))
     if all(name.isdecimal() for name in ids):
         ids.sort(key=int)
@@ -48,6 +61,9 @@ def run(args: argparse.Namespace) -> None:
     write_links(args.output, _listed(closed, args.compact), ids)
     added = ", ".join(f"rule {rule} added {n:,}" for rule, n in closed.rule_counts.items())
     print(f"{args.output}: {closed.n_known:,} pairs known. Given {links.n_known:,}, {added}.")
+    if uncertain.any():
+        left_out = counted(int(uncertain.sum()), "pair")
+        print(f"Left out {left_out} with a confidence below 1: only rules are propagated.")
     if args.k is None:
         print("Rule 3 needs -k.")
 

@@ -204,8 +204,11 @@ def _word(value: Any) -> str:
 
 @lru_cache(maxsize=1024)
 def _simplified(text: str) -> str:
-    """Without case, spacing or punctuation; a number keeps its sign and its fraction."""
+    """Without case or the marks between words; a number in its shortest form."""
     text = normalize("NFKC", text).strip().casefold().replace("\N{MINUS SIGN}", "-")
-    if number := re.fullmatch(r"\+?(-?\d+)(?:[.,]0*|([.,]\d+))?", text):
-        return number[1] + (number[2] or "")
-    return re.sub(r"[\W_]", "", text)
+    if re.search(r"[^\W\de]", text):
+        return re.sub(r"[\s_\-.:/<>?'\N{RIGHT SINGLE QUOTATION MARK}]", "", text)
+    try:
+        return f"{float(text.replace(',', '.')):.15g}"
+    except ValueError:
+        return text

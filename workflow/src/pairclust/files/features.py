@@ -9,7 +9,7 @@ import pandas as pd
 
 from pairclust.core.names import name_key
 from pairclust.core.types import FloatArray
-from pairclust.files.number_cells import MISSING, TRUTHS, not_a_number, numbers
+from pairclust.files.number_cells import MISSING, TRUTHS, is_word, not_a_number, numbers
 from pairclust.files.sheet import Sheet
 
 MOST_CATEGORIES = 500
@@ -18,7 +18,7 @@ _FILL = "pass --fill-missing, or --ignore the column"
 
 def numeric_features(sheet: Sheet, columns: Sequence[int]) -> FloatArray:
     """Finite numbers, and NaN where a value is missing."""
-    if text := [j for j in columns if sheet.is_text(j)]:
+    if text := [j for j in columns if sheet.is_text(j, 0.1)]:
         raise _holds_text(sheet, text)
     values = sheet.values[list(columns)]
     if unparsed := [j for j in columns if not sheet.is_numeric(j)]:
@@ -49,7 +49,8 @@ def fill_gaps(sheet: Sheet, columns: Sequence[int], rows: FloatArray, allowed: b
         )
     if not allowed:
         for row, place in np.argwhere(gaps)[:1]:
-            raise _bad_cell(sheet, row, columns[place], f"; {_FILL}")
+            note = "; if the line is a note, delete it" * bool(gaps[row].all())
+            raise _bad_cell(sheet, row, columns[place], f"; {_FILL}{note}")
     if len(columns) > 1 and len(lines := sheet.values.index[gaps.all(axis=1)]):
         more = f" and {len(lines) - 1:,} more" if len(lines) > 1 else ""
         warnings.warn(
@@ -77,7 +78,7 @@ def indicators(sheet: Sheet, column: int, gaps: bool) -> tuple[FloatArray, list[
 
 def _holds_text(sheet: Sheet, columns: Sequence[int]) -> ValueError:
     cells = sheet.cells(columns[:1])[columns[0]]
-    row = int(np.argmax((cells != "") & pd.to_numeric(cells, errors="coerce").isna()))
+    row = int(np.argmax(cells.map(is_word)))
     names = quote(",".join(sheet.label(j) for j in columns))
     fix = f"; for columns of text, pass --ignore {names} or --categorical {names}"
     return _bad_cell(

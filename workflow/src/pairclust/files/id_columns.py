@@ -22,7 +22,8 @@ _THING = (
 _NAMES_ROWS = re.compile(f"(?=..|#)({_THING})?(id|name|index|idx|number|num|no|nr|code|key|#)*")
 _MEASURE = re.compile(
     "[xyzt]\\d?|(time|step|epoch|year|month|week|day|hour|minute|second|age|rank|position|depth|"
-    "distance|dose|level|size|count|length|width|height|weight|score|value|feature|f\\d).*"
+    "distance|dose|level|size|count|length|width|height|weight|score|value|feature|f\\d|price|"
+    "income|salary|population|amount|total|area|mass|volume).*"
 )
 _ANSWERS = {"label", "labels", "class", "target", "cluster", "category", "species"}
 
@@ -92,7 +93,9 @@ def warn_of_doubtful(sheet: Sheet, features: Sequence[int]) -> None:
         is_code = re.search(r"(id|[^a-z](no|nr|number|code|key))\.?$", name.lower())
         if name.lower() in _ANSWERS:
             doubt = f"may hold the classes; if so, pass --ignore {name}"
-        elif is_id_name(name) or (column.is_unique and (in_order or is_code)):
+        elif is_id_name(name) or (
+            column.is_unique and (in_order or is_code or j == sheet.values.columns[0])
+        ):
             doubt = f"may number the rows; if so, pass --id {name} or --ignore {name}"
         else:
             continue
@@ -104,7 +107,7 @@ def _says_id(name: str) -> bool:
     """As in sample_id, PassengerId and ID_REF, but not in lipid."""
     words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)
     ends = {word.lower() for word in words[:1] + words[-1:]}
-    return bool(ends & {"id", "ids", "uid", "uuid", "guid", "identifier"})
+    return bool(ends & {"id", "uid", "uuid", "guid", "identifier"})
 
 
 def _is_measure(names: Sequence[str], column: int) -> bool:
@@ -116,7 +119,7 @@ def _is_measure(names: Sequence[str], column: int) -> bool:
 def _is_discrete(sheet: Sheet, column: int) -> bool:
     values = sheet.values[column]
     if not sheet.is_numeric(column):
-        return sheet.is_text(column) or _says_id(sheet.names[column])
+        return sheet.is_text(column, 0.1) or _says_id(sheet.names[column])
     if values.dtype.kind == "b":
         return False
     numbers = values.dropna().to_numpy(dtype=float)

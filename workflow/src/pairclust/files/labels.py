@@ -10,7 +10,7 @@ import pandas as pd
 from pairclust.core.names import name_key
 from pairclust.files.item_ids import ItemIndex
 from pairclust.files.item_tables import item_rows, read_item_table
-from pairclust.files.number_cells import MISSING
+from pairclust.files.number_cells import MISSING, number
 from pairclust.files.tables import protected, write_table
 
 Labels = list[str | None]
@@ -49,7 +49,7 @@ def read_clusters(path: Path, ids: Sequence[str], id_columns: Sequence[str] = ()
     if known.empty:
         raise ValueError(f"{path} names none of the items, such as {ids[0]!r}")
     known = known.assign(label=known["cluster"].map(_without_decimals))
-    return _spread(known[~known["label"].isin(("", "-1"))], index, len(ids), path)
+    return _spread(known[~known["label"].str.lower().isin({*MISSING, "-1"})], index, len(ids), path)
 
 
 def write_labels(path: Path, ids: Sequence[str], clusters: Sequence[object]) -> None:
@@ -70,4 +70,5 @@ def _spread(table: pd.DataFrame, index: ItemIndex, n_items: int, path: Path) -> 
 
 def _without_decimals(cell: str) -> str:
     """pandas writes 2 as 2.0 in a column that has gaps."""
-    return re.sub(r"^(-?\d+)[.,]0$", r"\1", cell)
+    is_float = re.fullmatch(r"-?\d+[.,]0+|-?\d([.,]\d+)?[eE]\+\d+", cell)
+    return f"{number(cell):.15g}" if is_float else cell

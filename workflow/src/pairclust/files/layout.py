@@ -16,6 +16,7 @@ from pairclust.files.source import Source, trimmed
 
 _ENOUGH_ROWS = 10
 """With fewer items, it means little that the first line differs from them."""
+_SPLIT_NUMBERS = "if the commas are decimal marks, save the file with decimal points"
 
 
 class Layout(NamedTuple):
@@ -42,14 +43,19 @@ def find_layout(source: Source, named: Sequence[str]) -> Layout:
     if not head.rows:
         next(source.rows(head.separator), None)  # Raises what kept it from being split.
         raise ValueError(f"{source} holds no numbers")
+    advice = f"; {_SPLIT_NUMBERS}" * head.may_split_numbers()
     if (header := head.header(named)) is not None:
         start, names = header + 1, head.names(header) or head.rows[header]
         if head.separator == "," and len(names) > len(head.rows[header]):
-            head.warn(header, "lacks a name, so the first column is taken as row names, as from R")
+            head.warn(header, f"lacks a name, so the first column is taken as row names{advice}")
     else:
         start, names = head.first_item(), [str(j + 1) for j in range(head.width)]
         if start:
-            head.warn(start - 1, "is taken as a title")
+            head.warn(start - 1, f"is taken as a title{advice}")
+        elif (
+            advice and head.width == 2 and _look_like_fractions([cells[-1] for cells in head.rows])
+        ):
+            head.warn(0, f"is taken as two numbers{advice}")
     commas = any(has_decimal_comma(cell) for cells in head.rows[start:] for cell in cells)
     return Layout(
         head.separator,
@@ -82,7 +88,7 @@ class _Head:
         """The first full row that holds values: an item, or a header of numbers."""
 
     def plausibility(self) -> tuple[int, ...]:
-        if self.width + self.indent < 2:
+        if not self.rows or np.median(self._lengths) < 1.5:
             return ()
         above = self.rows[self._first - 1] if 0 < self._first < len(self.rows) else []
         split = sum(len(cells) == self.width for cells in self.rows)
@@ -96,6 +102,13 @@ class _Head:
         if unsplit._first:
             return self._lengths[unsplit._first - 1] == 1
         return any(re.search(r",0\d|^-0,", line) for line in lines)
+
+    def may_split_numbers(self) -> bool:
+        body = self.rows[self._first :]
+        is_whole = all(
+            cell.lstrip("-").isdecimal() for cells in body for cell in self._values(cells)
+        )
+        return self.separator == "," and len(self._numeric) > 1 and is_whole
 
     def header(self, named: Sequence[str]) -> int | None:
         wanted = [name for name in ("id", *named) if not is_number(name)]
@@ -150,10 +163,13 @@ class _Head:
         marks = [bool(re.search("[.,]", cell)) for other in body for cell in self._values(other)]
         decimals = sum(marks) / max(len(marks), 1)
         counts = is_whole and row[0] in (0, 1) and bool((np.diff(row) == 1).all())
+        is_far = _is_far(row, below)
         if counts and row[0] == 0 and cells == values and (len(row) > 2 or decimals == 1):
             is_header = True
         elif len(body) < _ENOUGH_ROWS:
             is_header = False
+        elif is_far and rises:
+            is_header = True
         elif is_whole and _are_years(row):
             is_header = not any(map(_are_years, below))
         elif len(row) > 3 and _is_even(row):
@@ -163,7 +179,7 @@ class _Head:
         if is_header:
             fix = "if it is an item, put a header above it"
             self.warn(self._first, f"counts the columns and is taken as their names; {fix}")
-        elif rises and (counts or _are_years(row)):
+        elif is_far or (rises and (counts or _are_years(row))):
             fix = "if it is a header, give the columns names that are not numbers"
             self.warn(self._first, f"is taken as an item; {fix}")
         return is_header
@@ -192,9 +208,23 @@ def _are_values(cells: Sequence[str]) -> bool:
     return 0 < sum(map(_is_value, cells)) >= sum(map(is_word, cells))
 
 
+def _look_like_fractions(cells: Sequence[str]) -> bool:
+    """Digits after a decimal mark are mostly equally many."""
+    digits, count = Counter(map(len, cells)).most_common(1)[0]
+    return len(cells) >= _ENOUGH_ROWS and digits > 1 and count >= 0.7 * len(cells)
+
+
 def _is_even(row: FloatArray) -> bool:
     steps = np.diff(row)
     return len(steps) > 1 and steps[0] != 0 and np.allclose(steps, steps[0], rtol=0.2, atol=0)
+
+
+def _is_far(row: FloatArray, below: list[FloatArray]) -> bool:
+    """Whether every number lies well outside the range of its column."""
+    body = np.array([other for other in below if len(other) == len(row)])
+    if len(body) < _ENOUGH_ROWS:
+        return False
+    return bool((np.abs(row - np.median(body, axis=0)) > 5 * np.ptp(body, axis=0)).all())
 
 
 def _are_years(row: FloatArray) -> bool:

@@ -73,10 +73,11 @@ def listed_links(table: pd.DataFrame, ids: Sequence[str], path: str | Path) -> l
 
 
 def in_own_ids(
-    error: InconsistentConstraints, ids: Sequence[str], source: str | Path
+    error: InconsistentConstraints, ids: Sequence[str], source: str | Path, advice: bool = False
 ) -> InconsistentConstraints:
-    """The same error, with its chain spelt in the user's ids."""
-    return InconsistentConstraints(f"{source}: {error.describe(ids)}")
+    """The same error, with its chain spelt in the user's ids. The advice is to use --error-rate."""
+    names = [name if name.isprintable() else repr(name) for name in ids]
+    return InconsistentConstraints(f"{source}: {error.describe(names, advice=advice)}")
 
 
 def _find_columns(source: Source) -> tuple[str, int, list[str], frames.LinkColumns]:
@@ -89,10 +90,10 @@ def _find_columns(source: Source) -> tuple[str, int, list[str], frames.LinkColum
     for i, separator in sorted(rows, key=lambda row: row[0]):
         (line, cells), *below = heads[separator][i:]
         cells = trimmed(cells)
-        if _is_pair(cells, below):
+        above, before = heads[separator][i - 1] if i else (0, [])
+        if _is_pair(cells, below, len(trimmed(before)) > 2):
             if i:
                 warnings.warn(f"{source} has no known header above line {line}", stacklevel=3)
-            above = heads[separator][i - 1][0] if i else 0
             names = list(_ALL_COLUMNS[: max(len(trimmed(row)) for _, row in [(0, cells), *below])])
             return separator, above, names, frames.LinkColumns(0, 1, 2, 3 if names[3:] else None)
         columns = list(zip_longest(cells, *(row for _, row in below), fillvalue=""))
@@ -103,9 +104,11 @@ def _find_columns(source: Source) -> tuple[str, int, list[str], frames.LinkColum
     raise no_header(source, COLUMNS)
 
 
-def _is_pair(cells: list[str], below: list[Row]) -> bool:
+def _is_pair(cells: list[str], below: list[Row], has_header: bool) -> bool:
     """In ``a,b,same`` the last word may be a relation, or a question that the rows answer."""
     if len(cells) not in (3, 4) or not frames.is_relation(cells[2]) or any(map(is_word, cells[3:])):
         return False
-    answers = [row[2] for _, row in below[:1] if row[2:]]
-    return not (frames.asks_yes_or_no(cells[2]) and any(map(frames.is_yes_or_no, answers)))
+    answers = [row[2] for _, row in below if row[2:]]
+    if has_header and not is_word(cells[2]):  # Under an unknown name, ones may be weights.
+        return {cells[2], *answers} == {"1", "-1"}
+    return not (frames.asks_yes_or_no(cells[2]) and any(map(frames.is_yes_or_no, answers[:1])))

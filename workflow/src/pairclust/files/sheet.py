@@ -50,12 +50,12 @@ class Sheet:
     def is_numeric(self, column: int) -> bool:
         return self.values[column].dtype.kind in "biuf"
 
-    def is_text(self, column: int) -> bool:
-        """Mostly words, as opposed to numbers with gaps or typing errors."""
+    def is_text(self, column: int, share: float = 0.5) -> bool:
+        """Largely words, as opposed to numbers with gaps or typing errors."""
         if self.is_numeric(column):
             return False
         cells = [str(cell).strip() for cell in self.values[column].dropna().iloc[:1000]]
-        return 2 * sum(map(is_word, cells)) > len(cells)
+        return sum(map(is_word, cells)) > share * len(cells)
 
 
 def parquet_sheet(source: Source) -> Sheet:

@@ -67,7 +67,7 @@ class Source:
                 return frame.reset_index(names=names, allow_duplicates=True)
             with pd.ExcelFile(io.BytesIO(self.data), engine="openpyxl") as book:
                 sheets = book.sheet_names
-                frame = book.parse(header=None, dtype=object, na_filter=False)
+                frame = pd.read_excel(book, header=None, dtype=object, na_filter=False)
         except Exception as error:  # Each engine has errors of its own for a damaged file.
             raise ValueError(f"{self} cannot be read as .{self.format}: {error}") from None
         if sheets[1:]:

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from pairclust.constraints.links import Constraints
+from pairclust.core.names import name_key
 from pairclust.core.types import IntArray
 from pairclust.files.item_ids import ItemIndex
 from pairclust.files.item_tables import item_rows, read_item_table
+from pairclust.files.number_cells import is_number
 from pairclust.files.track_columns import is_filled, lacks_track, require_cells, tracks_and_frames
 
 _SPELLINGS = {
@@ -31,10 +33,17 @@ def read_tracks(path: Path, ids: Sequence[str], id_columns: Sequence[str] = ()) 
     if table.empty:
         return Constraints(len(ids))
     rows, (tracks, frames) = item_rows(table, index, path), tracks_and_frames(table, path)
+    is_numbered = table["track"].map(is_number).astype(bool)
+    for line in table.index[~is_numbered & is_numbered.any()][:1]:
+        warnings.warn(
+            f"{path}, line {line}: {table.at[line, 'track']!r} is taken as the name of a track; if "
+            "it means no track, leave the cell empty",
+            stacklevel=2,
+        )
     videos = np.zeros(len(table), dtype=np.int64)
     if is_filled(table, "video"):
         require_cells(table, "video", path)
-        videos = pd.factorize(table["video"])[0]
+        videos = pd.factorize(table["video"].map(name_key))[0]
 
     def for_every_item(values: IntArray) -> IntArray:
         """Numbered apart for each video. An item that is not listed gets a number of its own."""

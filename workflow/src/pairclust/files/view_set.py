@@ -19,6 +19,10 @@ class Items(NamedTuple):
     """The cells of the columns to show, in that order."""
     files: list[View]
 
+    @property
+    def id_columns(self) -> list[str]:
+        return [file.id_column for file in self.files if file.id_column]
+
 
 def read_items(paths: Sequence[Path], choices: Choices = Choices()) -> Items:  # noqa: B008
     views = [read_view(path, choices) for path in paths]

@@ -117,11 +117,12 @@ def _table_view(sheet: Sheet, choices: Choices) -> View:
 
 def _ids(sheet: Sheet, column: int) -> list[str]:
     cells, name = sheet.cells([column])[column], quote(sheet.label(column))
-    fix = f"if column {name} is not the ids, pass --ignore {name}, --categorical {name} or --id"
+    fix = f"if it holds no ids, pass --ignore {name}, --categorical {name} or --id COLUMN"
     for line, cell in cells[cells.duplicated() | (cells == "")].items():
         problem = f"{cell!r} is on line {(cells == cell).idxmax()} too" if cell else "is empty"
         raise ValueError(
-            f"{sheet.source}, line {line}: the id {problem}; each row needs its own. Or, {fix}"
+            f"{sheet.source}, line {line}: the id {problem}; each row of column {name} needs its "
+            f"own, or, {fix}"
         )
     if name.lower() != "id" and sheet.is_text(column) and all(map(_AMOUNT.fullmatch, cells[:20])):
         warnings.warn(

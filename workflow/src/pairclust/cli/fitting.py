@@ -1,0 +1,91 @@
+"""Running the chosen method, and saying what it cannot use."""
+
+import argparse
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from pairclust.cli.arguments import shown
+from pairclust.cli.knowledge import Knowledge
+from pairclust.constraints.errors import DoubtfulPairs, InconsistentConstraints
+from pairclust.constraints.links import listed_votes, rules_and_votes
+from pairclust.core.types import IntArray
+from pairclust.files.links import in_own_ids
+from pairclust.files.view_set import Items
+from pairclust.methods.catalogue import BUILT_IN, Method
+
+_DEFAULT = next(iter(BUILT_IN))
+
+
+def build_model(method: Method, args: argparse.Namespace) -> Any:
+    settings = dict(args.set)
+    if args.k is None and not method.finds_k:
+        finders = " and ".join(name for name, other in BUILT_IN.items() if other.finds_k)
+        raise ValueError(f"{method.name} needs -k; {finders} can estimate it")
+    if args.seed < 0:
+        raise ValueError(f"--seed must be 0 or more, not {args.seed}")
+    if args.views[1:] and not method.several_views:
+        several = " or ".join(name for name, other in BUILT_IN.items() if other.several_views)
+        raise ValueError(f"{method.name} takes one view; for several, use {several}")
+    if args.error_rate:
+        if not method.takes("error_rate"):
+            raise ValueError(
+                f"{method.name} cannot use --error-rate, as it takes every pair as true; "
+                f"{_DEFAULT} can"
+            )
+        settings["error_rate"] = args.error_rate
+    if args.k and not method.takes("n_clusters"):
+        warnings.warn(f"{method.name} takes no n_clusters, so -k is not used", stacklevel=2)
+    return method.build(args.k, args.seed, settings)
+
+
+def fit_model(method: Method, model: Any, items: Items, known: Knowledge) -> IntArray:
+    if not method.own and any(map(sparse.issparse, items.views)):
+        from sklearn.utils import get_tags
+
+        if not get_tags(model).input_tags.sparse:
+            raise ValueError(f"{method.name} cannot use a sparse matrix; {_DEFAULT} can")
+    if known.source and not method.uses_pairs:
+        warnings.warn(
+            f"{method.name} takes no pairs, so it ran without {known.source}", stacklevel=2
+        )
+    elif method.own and not method.takes("error_rate") and has_confidences(known):
+        warnings.warn(
+            f"{method.name} takes no error_rate, and may ignore the confidences", stacklevel=2
+        )
+    rate = getattr(model, "error_rate", 0)
+    try:
+        with warnings_in_ids(items.ids):
+            if method.own or not method.takes("error_rate"):
+                rules_and_votes(known.links, rate)[0].propagate()  # Only to find a contradiction.
+            return method.fit(
+                model, items.views if items.views[1:] else items.views[0], known.links
+            )
+    except InconsistentConstraints as error:
+        if not error.chain:
+            raise
+        advice = not rate and bool(listed_votes(known.pairs).unrated.any())
+        raise in_own_ids(error, items.ids, known.source, advice) from None
+
+
+def has_confidences(known: Knowledge) -> bool:
+    return bool(np.any(listed_votes(known.pairs).confidence < 1))
+
+
+@contextmanager
+def warnings_in_ids(ids: Sequence[str]) -> Iterator[None]:
+    """Inside the block, a warning about pairs calls the items by their ids."""
+    show = warnings.showwarning
+
+    def spelt(message: Warning | str, *rest: Any, **named: Any) -> None:
+        if isinstance(message, DoubtfulPairs):
+            message = UserWarning(message.describe([shown(name) for name in ids]))
+        show(message, *rest, **named)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = spelt
+        yield

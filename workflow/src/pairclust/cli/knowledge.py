@@ -1,0 +1,62 @@
+"""What the user knows about the items: labels, tracks and pairs."""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from pairclust.cli.arguments import counted, shown
+
+if TYPE_CHECKING:
+    from pairclust.constraints.links import Constraints
+    from pairclust.files.labels import Labels
+    from pairclust.files.view_set import Items
+
+_LABELS_LISTED = 8
+
+
+class Knowledge(NamedTuple):
+    links: "Constraints"
+    """Everything, for a method."""
+    pairs: "Constraints"
+    """Without the labels, whose pairs are too many to list."""
+    labels: "Labels | None"
+    source: str
+
+
+def add_knowledge(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--labels", type=Path, metavar="FILE", help="the classes of some items: id, label")
+    add("--tracks", type=Path, metavar="FILE", help="id, track and, optionally, frame and video")
+
+
+def read_knowledge(
+    args: argparse.Namespace, items: "Items", links: "Constraints | None"
+) -> Knowledge:
+    """Join the pairs of ``args.links``, already read, with the tracks and the labels."""
+    from pairclust.constraints.errors import InconsistentConstraints
+    from pairclust.constraints.links import Constraints, combined
+    from pairclust.files.labels import read_labels
+    from pairclust.files.links import in_own_ids
+    from pairclust.files.tracks import read_tracks
+
+    source = " and ".join(map(str, filter(None, (args.links, args.tracks, args.labels))))
+    pairs = Constraints(len(items.ids)) if links is None else links
+    labels = read_labels(args.labels, items.ids, items.id_columns) if args.labels else None
+    if labels is not None:
+        sizes = Counter(filter(None, labels))
+        listed = [f"{shown(name)} {size:,}" for name, size in sizes.most_common(_LABELS_LISTED)]
+        listed += ["..."] * (len(sizes) > _LABELS_LISTED)
+        print(
+            f"Read {args.labels}: {counted(sizes.total(), 'labelled item')}, "
+            f"{counted(len(sizes), 'label')}" + (f" ({', '.join(listed)})." if listed else ".")
+        )
+        if args.k and args.k < len(sizes):
+            raise ValueError(f"-k {args.k} is fewer than the {len(sizes)} labels of {args.labels}")
+    try:
+        if args.tracks:
+            pairs = combined(read_tracks(args.tracks, items.ids, items.id_columns), pairs)
+        everything = pairs if labels is None else combined(Constraints.from_labels(labels), pairs)
+    except InconsistentConstraints as error:
+        raise in_own_ids(error, items.ids, source) from None
+    return Knowledge(everything, pairs, labels, source)

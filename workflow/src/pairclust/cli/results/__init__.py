@@ -1,0 +1,1 @@
+"""What ``pairclust cluster`` writes, prints and draws."""

@@ -1,0 +1,141 @@
+"""The picture of ``cluster --plot``."""
+
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
+from matplotlib.ticker import MaxNLocator
+
+from pairclust.cli.arguments import counted, shown
+from pairclust.cli.results.item_map import item_map
+from pairclust.cli.results.report import brief
+from pairclust.cli.results.result import SURE, Result
+from pairclust.files.writing import replacing
+
+_MOST_PAIRS = 40
+_MOST_PAIRS_NAMED = 3
+_MOST_NAMES = 40
+_MOST_BARS = 15
+# Red and black are left to the pairs.
+_COLOURS = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#8c613c", "#7b52ab", "#b5bd22"),
+    *("#7f7f7f", "#17becf", "#ff9d7a", "#1b4f72", "#8fd18a", "#c5a3e0", "#6b6b00", "#f2d43d"),
+)
+_STYLE = {
+    "text.parse_math": False,  # A user's $ stays a $.
+    "text.usetex": False,
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
+_HALO = [withStroke(linewidth=2.5, foreground="white")]
+
+
+def write_plot(path: Path, result: Result) -> None:
+    with mpl.rc_context(_STYLE):  # type: ignore[arg-type]
+        figure = Figure((10.5, 6), layout="constrained")
+        has_scores = bool(getattr(result.model, "k_scores_", None))
+        axes = figure.subplot_mosaic("mk;ms" if has_scores else "ms", width_ratios=(2.2, 1))
+        _draw_map(axes["m"], result)
+        _draw_sizes(axes["s"], result)
+        if has_scores:
+            _draw_evidence(axes["k"], result)
+        with replacing(path) as scratch:
+            figure.savefig(scratch, format=path.suffix[1:].lower(), dpi=150)
+
+
+def _draw_map(axes: Axes, result: Result) -> None:
+    suspects = [(a, b) for a, b, *_ in result.suspects]
+    is_suspect = set(map(frozenset, suspects))
+    broken = [(a, b) for a, b, _ in result.broken if frozenset((a, b)) not in is_suspect]
+    wanted = np.array(suspects[:_MOST_PAIRS] + broken[:_MOST_PAIRS], dtype=np.int64).ravel()
+    items, points, names, has_units = item_map(result.items, result.clusters, wanted)
+    clusters, doubtful = result.clusters[items], result.doubtful[items]
+    colours = np.array([_colour(cluster) for cluster in clusters])
+    dots: dict[str, Any] = {"s": np.clip(9000 / len(items), 4, 32), "rasterized": len(items) > 2000}
+    axes.scatter(*points[~doubtful].T, c=colours[~doubtful], linewidths=0, alpha=0.85, **dots)
+    if doubtful.any():
+        axes.scatter(
+            *points[doubtful].T,
+            c="white",
+            edgecolors=colours[doubtful],
+            linewidths=dots["s"] ** 0.5 / 4,
+            **dots,
+        )
+        label = f"doubtful: under {SURE:.0%} sure ({result.doubtful.sum():,})"
+        axes.plot([], [], "o", color="0.35", markerfacecolor="white", markersize=5, label=label)
+
+    place = dict(zip(items.tolist(), points, strict=True))
+    for pairs, kind, colour, dashes in (
+        (broken, "broken pairs", "black", "--"),
+        (suspects, "suspect pairs", "#d7191c", "-"),
+    ):
+        if ends := [(place[a], place[b]) for a, b in pairs[:_MOST_PAIRS]]:
+            part = f"{len(ends)} of " * (len(ends) < len(pairs))
+            style = {"linewidths": 1.3 if len(ends) < 10 else 0.7, "linestyles": dashes}
+            label = f"{kind} ({part}{len(pairs):,})"
+            axes.add_collection(LineCollection(ends, colors=colour, label=label, **style))  # type: ignore[arg-type]
+            axes.plot(*np.concatenate(ends).T, ".", color=colour, markersize=3)
+        for item in set(np.ravel(pairs).tolist()) if len(pairs) <= _MOST_PAIRS_NAMED else ():
+            text = {"color": colour, "textcoords": "offset points", "path_effects": _HALO}
+            axes.annotate(brief(result.items.ids[item]), place[item], (4, 4), size=8, **text)  # type: ignore[arg-type]
+
+    for cluster in list(result.sizes)[:_MOST_NAMES]:
+        if len(members := points[clusters == cluster]):
+            middle = members[np.abs(members - np.median(members, axis=0)).sum(axis=1).argmin()]
+            text = {"ha": "center", "weight": "bold", "textcoords": "offset points"}
+            axes.annotate(
+                brief(str(result.names[cluster])), middle, (0, 4), path_effects=_HALO, **text
+            )  # type: ignore[arg-type]
+    sample = f" ({len(items):,} drawn)" * (len(items) < len(result.clusters))
+    title = f"{counted(len(result.clusters), 'item')}{sample}"
+    title += f" in {counted(len(result.names), 'cluster')}"
+    axes.set(title=title, xlabel=shown(names[0]), ylabel=shown(names[1]) or "spread at random")
+    if not has_units:
+        axes.set_xticks([])
+    if not has_units or not names[1]:
+        axes.set_yticks([])
+    if axes.get_legend_handles_labels()[0]:
+        axes.figure.legend(loc="outside lower left", ncols=3, frameon=False)
+
+
+def _draw_sizes(axes: Axes, result: Result) -> None:
+    largest = list(result.sizes)[:_MOST_BARS]
+    sizes = np.array([result.sizes[cluster] for cluster in largest])
+    doubtful = np.array([result.doubtful[result.clusters == c].sum() for c in largest])
+    rows, colours = range(len(largest)), [_colour(cluster) for cluster in largest]
+    whole = axes.barh(rows, sizes, 0.7, color="white", edgecolor=colours)
+    axes.barh(rows, sizes - doubtful, 0.7, color=colours)
+    axes.bar_label(whole, [f"{size:,}" for size in sizes], padding=3, size=8)
+    axes.set_yticks(rows, [brief(str(result.names[cluster])) for cluster in largest], size=8)
+    title = (
+        f"Items in the {_MOST_BARS} largest clusters" if len(result.sizes) > _MOST_BARS else "Items"
+    )
+    axes.set(title=title + " (hollow: doubtful)" * bool(doubtful.any()), xticks=[])
+    axes.set(xlim=(0, 1.18 * sizes[0]), ylim=(max(len(largest), 6) - 0.4, -0.6))
+    axes.spines[["bottom", "left"]].set_visible(False)
+    axes.tick_params(left=False)
+
+
+def _draw_evidence(axes: Axes, result: Result) -> None:
+    scores, k = result.model.k_scores_, len(result.names)
+    axes.plot(*zip(*sorted(scores.items()), strict=True), "o-", color="0.3", markersize=3)
+    lowest, highest = getattr(result.model, "k_range_", None) or (k, k)
+    axes.axvspan(lowest - 0.4, highest + 0.4, color="0.9", linewidth=0)
+    if k in scores:
+        axes.plot(k, scores[k], "o", color="black", markersize=7)
+    plausible = f"; {lowest} to {highest} are plausible" * (lowest < highest)
+    axes.set(title=f"Evidence for k = {k}{plausible}", ylabel="higher is better")
+    axes.set_xlabel("k")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+
+
+def _colour(cluster: int) -> str:
+    return _COLOURS[cluster % len(_COLOURS)] if cluster >= 0 else "#cccccc"
