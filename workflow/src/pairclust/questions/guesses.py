@@ -4,21 +4,24 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import linalg, sparse, special
+from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
 
 from pairclust.constraints.pairs import membership
 from pairclust.core.types import BoolArray, FloatArray, IntArray
-from pairclust.graphs.neighbours import nearest_neighbours
+from pairclust.graphs.neighbours import nearest_neighbours, neighbour_graph
 
 UNPLACED = -1
 
-_DIMENSIONS = 64
+DIMENSIONS = 64
 _VOTERS = 20
 _WALK_NEIGHBOURS = 7
 _WALK_STEPS = 12
 _WALK_SURVIVAL = 0.99
 _WALK_COLUMNS = 32
 _SMOOTHING_STEPS = 3
+_SPOKESMEN = 10
+_PLACED_COMPARED = 3000
 
 
 class Guesses:
@@ -29,6 +32,9 @@ class Guesses:
         self._neighbours = nearest_neighbours(self.points, _VOTERS)[0]
         self._votes = 1.0 / np.arange(1, self._neighbours.shape[1] + 1)
         self._walk = _random_walk(self._neighbours[:, :_WALK_NEIGHBOURS])
+        self.forget()
+
+    def forget(self) -> None:
         self._reached = np.zeros((len(self.points), 0), dtype=np.float32)
 
     def learn(self, classes: IntArray, n_classes: int) -> None:
@@ -47,6 +53,19 @@ class Guesses:
         votes = (groups[self._neighbours[item]] == class_groups[:, None]) @ self._votes
         linear = special.softmax(self._slopes @ self.points[item] + self._offsets)
         return np.argsort(-(votes + linear), kind="stable")
+
+    def shares(self, items: IntArray, classes: IntArray, present: BoolArray) -> FloatArray:
+        """How much ``items`` look like each class. Only the ``present`` ones have members."""
+        own = self.points[items[:: 1 + len(items) // _SPOKESMEN]]
+        placed = np.flatnonzero(classes != UNPLACED)
+        placed = placed[:: 1 + len(placed) // _PLACED_COMPARED]
+        nearest = np.argsort(cdist(own, self.points[placed]), kind="stable")[:, :_VOTERS]
+        weights = np.tile(1.0 / np.arange(1, nearest.shape[1] + 1) ** 2, len(own))
+        votes = np.bincount(classes[placed[nearest]].ravel(), weights, len(present))
+        linear = special.softmax(
+            np.where(present, own @ self._slopes.T + self._offsets, -np.inf), 1
+        )
+        return (votes / votes.sum() + linear.mean(axis=0)) / 2
 
     def most_telling(self, classes: IntArray, allowed: BoolArray, count: int) -> list[int]:
         """Up to ``count`` allowed items, no two adjacent, in the middle of the most doubt."""
@@ -84,17 +103,13 @@ def _joined(views: Sequence[FloatArray]) -> FloatArray:
         centred = view - view.mean(axis=0)
         parts.append(centred / (np.linalg.norm(centred) or 1.0))
     points = np.hstack(parts) * np.sqrt(len(parts[0]) / len(parts))
-    if points.shape[1] <= _DIMENSIONS or not points.any():
-        return points[:, :_DIMENSIONS]
-    return PCA(min(_DIMENSIONS, len(points)), random_state=0).fit_transform(points)
+    if points.shape[1] <= DIMENSIONS or not points.any():
+        return points[:, :DIMENSIONS]
+    return PCA(min(DIMENSIONS, len(points)), random_state=0).fit_transform(points)
 
 
 def _random_walk(neighbours: IntArray) -> sparse.csr_array:
-    n_items, width = neighbours.shape
-    edges = sparse.csr_array(
-        (np.ones(neighbours.size), neighbours.ravel(), np.arange(n_items + 1) * width),
-        shape=(n_items, n_items),
-    )
+    edges = neighbour_graph(neighbours, 1.0)
     edges = edges + edges.T
     shares = _WALK_SURVIVAL / np.maximum(edges.sum(axis=1), 1)
     return (sparse.diags_array(shares) @ edges).astype(np.float32).tocsr()

@@ -34,10 +34,16 @@ class GuidedQuestions:
         lengths = [len(array) for array in arrays]
         if set(lengths) != {links.n_items}:
             raise ValueError(f"the links are on {links.n_items} items, but the views on {lengths}")
-        self.closure = Closure(known_blocks(links).as_joined(), n_clusters)
-        self._graph = self.closure.graph
+        self._k = n_clusters
         with serial_libraries():
             self._guesses = Guesses(arrays)
+        self.restart(links)
+
+    def restart(self, links: Constraints) -> None:
+        """Forget the answers and skips, and go on from ``links``."""
+        self.closure = Closure(known_blocks(links).as_joined(), self._k)
+        self._graph = self.closure.graph
+        self._guesses.forget()
         self._founders: list[int] = []
         self._waiting: deque[int] = deque()
         self._postponed: deque[int] = deque()
@@ -47,6 +53,19 @@ class GuidedQuestions:
         self._skips: Counter[int] = Counter()
         self._learnt = False
         self._find_classes()
+
+    @property
+    def share_known(self) -> float:
+        """The share of all pairs that the answers settle."""
+        if self.closure.complete:
+            return 1.0
+        known, n = self._graph.blocks(), self.closure.n_items
+        return (known.n_pairs("must") + known.n_pairs("cannot")) / (n * (n - 1) / 2)
+
+    def begin_with(self, item: int) -> None:
+        """Take this item first, whatever the doubt about the others."""
+        self._waiting.append(item)
+        self._fresh[item] = False
 
     def next_pair(self) -> Pair | None:
         """The pair to ask about, or None if every unknown pair has been skipped."""
@@ -75,12 +94,16 @@ class GuidedQuestions:
         self._skips.update((a, b))
         if self._waiting and self._graph.labels[self._waiting[0]] in self._graph.labels[[a, b]]:
             self._postponed.append(self._waiting.popleft())
-        for item in (a, b):  # An unclear item that is a class by itself would block all others.
-            alone = len(self._graph.members(self._graph.labels.item(item))) == 1
-            if alone and item in self._founders and self._skips[item] == _SKIPS_TO_DOUBT_A_CLASS:
-                self._founders.remove(item)
-                self._postponed.append(item)
-                self._learnt = False
+        for item in (a, b):
+            if self._skips[item] == _SKIPS_TO_DOUBT_A_CLASS:
+                self._leave_for_later(item)
+
+    def _leave_for_later(self, item: int) -> None:
+        """An unclear item that is a class by itself would block all others."""
+        if item in self._founders and len(self._graph.members(self._graph.labels.item(item))) == 1:
+            self._founders.remove(item)
+            self._postponed.append(item)
+            self._learnt = False
 
     def _find_classes(self) -> None:
         """Start from the largest groups that the given links set apart from each other."""
