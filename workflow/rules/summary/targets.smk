@@ -7,8 +7,17 @@ include: "functions.smk"
 SHOWN = [
     *(f"{stem}.md" for stem in FACE_TABLE_STEMS),
     *(file for file in FACE_FIGURES + PROPAGATION_FIGURES if file.endswith(".png")),
+    f"{BREAK_EVEN}.md",
 ]
-SUMMARY_RESULTS = [f"{RESULTS}/{name}" for name in ("claims.md", "provenance.csv", "summary.html")]
+SHOWN = [file for file in SHOWN if Path(file).stem != "readings"]  # Those go with the verdicts.
+PAPER_TESTS = expand(
+    f"{RESULTS}/{{paper}}/{{name}}",
+    paper=["faces", "propagation"],
+    name=["claims.md", "readings.csv", "readings.png"],
+)
+SUMMARY_RESULTS = expand(
+    f"{RESULTS}/{{name}}", name=["claims.md", "verdicts.csv", "provenance.csv", "summary.html"]
+)
 
 
 report: "../../report/workflow.rst"
@@ -22,11 +31,11 @@ rule figures:
 
 rule claims:
     input:
-        pages=[f"{RESULTS}/{paper}/claims.md" for paper in ("faces", "propagation")],
-        tables=[f"{RESULTS}/{paper}/claims.csv" for paper in ("faces", "propagation")],
+        PAPER_TESTS,
         code=code("summary/pages.py"),
     output:
-        f"{RESULTS}/claims.md",
+        page=f"{RESULTS}/claims.md",
+        verdicts=reported(f"{RESULTS}/verdicts.csv", "verdicts"),
     log:
         f"{LOGS}/claims.log",
     conda:
@@ -59,7 +68,8 @@ rule provenance:
 rule summary:
     input:
         shown=SHOWN,
-        claims=f"{RESULTS}/claims.md",
+        tests=PAPER_TESTS,
+        template=module_file("papers.common.summary").with_suffix(".html"),
         provenance=f"{RESULTS}/provenance.csv",
         code=code("summary/pages.py"),
     output:

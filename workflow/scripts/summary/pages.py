@@ -2,18 +2,22 @@
 
 from pathlib import Path
 
-import pandas as pd
-
 from pairclust.papers.common.docs import write_docs
 from pairclust.papers.common.job import Job, run
 from pairclust.papers.common.markup import write_csv
-from pairclust.papers.common.summary import joined_claims, summary_page
+from pairclust.papers.common.summary import (
+    VERDICT_COLUMNS,
+    all_verdicts,
+    joined_claims,
+    summary_page,
+)
 from pairclust.papers.provenance import provenance as provenance_table
 
 
 def claims(job: Job) -> None:
-    pages = [Path(page) for page in job.input.pages]
-    Path(job.output[0]).write_text(joined_claims(pages), encoding="utf-8")
+    results = Path(job.output.page).parent
+    write_csv(all_verdicts(results)[VERDICT_COLUMNS], job.output.verdicts)
+    Path(job.output.page).write_text(joined_claims(results), encoding="utf-8")
 
 
 def provenance(job: Job) -> None:
@@ -21,10 +25,8 @@ def provenance(job: Job) -> None:
 
 
 def summary(job: Job) -> None:
-    files = job.input
-    shown = [Path(file) for file in files.shown]
-    page = summary_page(shown, Path(files.claims), pd.read_csv(files.provenance))
-    Path(job.output[0]).write_text(page, encoding="utf-8")
+    page, shown = Path(job.output[0]), [Path(file) for file in job.input.shown]
+    page.write_text(summary_page(page.parent, shown), encoding="utf-8")
 
 
 def docs(job: Job) -> None:

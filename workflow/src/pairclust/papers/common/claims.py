@@ -45,11 +45,12 @@ class Test:
         bounds = {"above": self.above, "below": self.below}
         criterion = ", ".join(f"{word} {x:g}" for word, x in bounds.items() if np.isfinite(x))
         row = {"dataset": self.dataset, "measure": self.measure, "published": self.published}
-        if self.lacks or not np.size(self.samples):
+        samples = np.asarray(self.samples, dtype=float)
+        if self.lacks or not samples.size:
             return {**row, "criterion": self.lacks or criterion, "runs": 0, "verdict": NOT_TESTABLE}
-        if not np.isfinite(self.samples).all():
+        if not np.isfinite(samples).all():
             raise ValueError(f"{self.dataset}: a run has no value for {self.measure!r}")
-        mean, low, high = interval(self.samples)
+        mean, low, high = interval(samples)
         if not criterion:
             verdict = MEASURED
         elif self.above < low and high < self.below:
@@ -59,7 +60,7 @@ class Test:
         return {
             **row,
             **{"criterion": criterion, "ours": mean, "low": low, "high": high},
-            **{"runs": np.size(self.samples), "verdict": verdict},
+            **{"runs": samples.size, "verdict": verdict},
             "margin": min(mean - self.above, self.below - mean),
         }
 

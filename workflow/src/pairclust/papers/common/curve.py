@@ -8,10 +8,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from pairclust.papers.common.claims import FAILS, HOLDS, INCONCLUSIVE, NOT_TESTABLE
+from pairclust.papers.common.claims import FAILS, HOLDS, INCONCLUSIVE
 from pairclust.papers.common.readings import DEFAULT, LITERAL
 from pairclust.papers.common.style import BLACK, BLUE, GREY, VERMILION, journal_figure
-from pairclust.papers.common.verdicts import choice_names, verdicts
+from pairclust.papers.common.verdicts import choice_names, curve_points, verdicts
 
 COLOURS = {HOLDS: BLUE, INCONCLUSIVE: GREY, FAILS: VERMILION}
 _MARKERS = {HOLDS: "^", INCONCLUSIVE: "o", FAILS: "v"}
@@ -22,12 +22,6 @@ _HOW_TO_READ = (
     "sorted by it, and the marks beneath give their choices. D is the default reading and L the "
     "literal one."
 )
-
-
-def curve_points(rows: pd.DataFrame) -> pd.DataFrame:
-    """One claim's deciding tests, from the least favourable reading to the most."""
-    points = rows[rows["decides"] & (rows["verdict"] != NOT_TESTABLE)]
-    return points.sort_values("margin", kind="stable").reset_index(drop=True)
 
 
 def specification_curve(stem: str | Path, table: pd.DataFrame, caption: str) -> None:
@@ -49,12 +43,12 @@ def specification_curve(stem: str | Path, table: pd.DataFrame, caption: str) -> 
         for place, (claim, points) in enumerate(curves.items()):
             band, column = divmod(place, across)
             above, beneath = grid[2 * band : 2 * band + 2, column]
-            above.set_title(f"{textwrap.fill(claim, 30)}\n[{found[claim]}]", fontsize=6.5)
+            above.set_title(f"{textwrap.fill(claim, 27)}\n[{found[claim]}]", fontsize=6)
             _effects(above, points)
             _choices(beneath, points, values, labelled=column == 0)
             for axes in (above, beneath):
                 axes.set(visible=True, xticks=[], xlim=(-1, len(points)))
-            above.set_ylabel("" if column else "effect less criterion")
+            above.set_ylabel("" if column else "effect less criterion", size=6)
         keys = [Line2D([], [], ls="", marker=_MARKERS[v], c=c, label=v) for v, c in COLOURS.items()]
         keys.append(Line2D([], [], ls="", marker="o", c=BLACK, mfc="white", label="no vote"))
         figure.legend(handles=keys, loc="outside upper center", ncols=len(keys))

@@ -5,14 +5,12 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-import pandas as pd
-
-from pairclust.papers.common.markup import markdown_table
 from pairclust.papers.common.summary import (
     PAPERS,
+    all_verdicts,
     provenance_markdown,
     results_markdown,
-    verdict_counts,
+    verdict_table,
 )
 
 _NOTICE = "<!-- Written by `snakemake docs`. -->\n"
@@ -29,27 +27,19 @@ def write_docs(
         body = results_markdown(own, lambda file: "/".join(file.parts[-2:]))
         _write(folder / f"{paper}.md", f"# {title}\n\n{body}")
         (folder / paper).mkdir(exist_ok=True)
-        for figure in (file for file in own if file.suffix == ".png"):
+        for figure in (results / paper / "readings.png", *(f for f in own if f.suffix == ".png")):
             shutil.copyfile(figure, folder / paper / figure.name)
     _write(folder / "claims.md", (results / "claims.md").read_text(encoding="utf-8"))
-    _write(folder / "provenance.md", provenance_markdown(pd.read_csv(results / "provenance.csv")))
+    _write(folder / "provenance.md", provenance_markdown(results))
+    blocks = {"verdicts": verdict_table(all_verdicts(results))}
     for page in benchmarks:
         _write(folder / "benchmark" / page.name, page.read_text(encoding="utf-8"))
-
-    blocks = {"verdicts": verdict_counts(results / paper / "claims.csv" for paper in PAPERS)}
-    for page in (page for page in benchmarks if page.stem == "peers"):
-        blocks["peers"] = _leads(pd.read_csv(page.with_suffix(".csv")))
+        for figure in page.parent.glob(f"{page.stem}-*.png"):
+            shutil.copyfile(figure, folder / "benchmark" / figure.name)
+        if (block := page.with_suffix(".readme.md")).exists():
+            blocks[page.stem] = block.read_text(encoding="utf-8")
     if (root / "README.md").exists():
         _fill(root / "README.md", blocks)
-
-
-def _leads(table: pd.DataFrame) -> str:
-    peers = table[~table["tool"].str.startswith("ConstrainedSpectral")].dropna(subset="lead")
-    rows = [
-        (tool, f"{leads.mean():+.3f}", f"{(leads > 0).sum()} of {len(leads)}")
-        for tool, leads in peers.groupby("tool", sort=False)["lead"]
-    ]
-    return markdown_table(pd.DataFrame(rows, columns=["against", "mean lead in ARI", "ahead in"]))
 
 
 def _fill(readme: Path, blocks: dict[str, str]) -> None:

@@ -62,7 +62,7 @@ def readings_table(
             rows.append({"claim": text, **where, "votes": reading.votes, **reading.values, **row})
     columns = ["claim", "reading", "marks", "votes", *scored[0][0].values, *_TEST_COLUMNS]
     table = pd.DataFrame(rows, columns=[*columns, "verdict"]).rename(columns={"ours": "effect"})
-    ranked = table.assign(standing=table["verdict"].map(_STANDING))
+    ranked = table.assign(standing=table["verdict"].map(_STANDING), margin=table["margin"].round(9))
     ranked = ranked.sort_values(["standing", "margin"], kind="stable")
     return table.assign(decides=~ranked.duplicated(["claim", "reading"]))
 
@@ -76,6 +76,12 @@ def read_readings(file: str | Path) -> pd.DataFrame:
 
 def choice_names(table: pd.DataFrame) -> list[str]:
     return list(table.loc[:, "votes":"dataset"].columns[1:-1])
+
+
+def curve_points(rows: pd.DataFrame) -> pd.DataFrame:
+    """One claim's deciding tests, from the least favourable reading to the most."""
+    points = rows[rows["decides"] & (rows["verdict"] != NOT_TESTABLE)]
+    return points.sort_values("margin", kind="stable").reset_index(drop=True)
 
 
 def verdicts(table: pd.DataFrame) -> pd.DataFrame:

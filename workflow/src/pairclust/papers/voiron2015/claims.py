@@ -21,6 +21,7 @@ from pairclust.papers.voiron2015.studies import Plan
 
 TOLERANCE = 0.25
 HARMLESS_LOSS = 0.02
+_PERFECT = 1 - 1e-9
 NOTES = [
     f"A published count is reproduced if ours is within {TOLERANCE:.0%} of it, and a published "
     f"gain if ours falls short of it by less than {TOLERANCE:.0%}. The paper gives no spread, and "
@@ -36,20 +37,25 @@ class Runs:
 
     def __init__(self, rows: pd.DataFrame, problem: Problem, reading: Reading) -> None:
         self.name, self.problem = problem.name, problem
-        self._rows = rows[rows["dataset"] == problem.name]
+        rows = rows[rows["dataset"] == problem.name].drop(columns=["study", "dataset"])
+        self._wide = rows.set_index(["strategy", "rules", "run", "questions"]).unstack()
         self._graph = graph_of(reading, problem.n_classes)
 
     def table(self, name: str, rules: int, strategy: str = RANDOM) -> pd.DataFrame:
-        rows = self._rows[(self._rows["rules"] == rules) & (self._rows["strategy"] == strategy)]
         values = column(name, self._graph) if name in METHODS else name
-        return rows.pivot(index="run", columns="questions", values=values)
+        return self._wide[values].loc[strategy, rules]
 
     def mean_ari(self, method: str, rules: int) -> pd.Series:
         ends = [0, self.problem.budgets[-1]]
         return self.table(method, rules).drop(columns=ends, errors="ignore").mean(axis=1)
 
+    def too_easy(self) -> str:
+        """Why the methods cannot be ranked here, if both are perfect throughout."""
+        means = [self.mean_ari(method, rules) for method in METHODS for rules in (0, 2, 3)]
+        return "both methods are always perfect" if np.min(means) > _PERFECT else ""
+
     def to_perfect(self, method: str, rules: int) -> pd.Series:
-        perfect = self.table(method, rules) > 1 - 1e-9
+        perfect = self.table(method, rules) > _PERFECT
         staying = perfect.iloc[:, ::-1].cummin(axis=1).iloc[:, ::-1]
         return staying.idxmax(axis=1).where(staying.any(axis=1), self.problem.budgets[-1] + 1)
 
@@ -128,9 +134,9 @@ def _ahead(scores: Scores) -> Iterator[Test]:
             runs.mean_ari("COSC", r) - runs.mean_ari(ACTIVE_CLUSTERING, r) for r in (0, 2, 3)
         )
         if runs in scores.threes:
-            yield Test(runs.name, measure, "behind", lead / 3, below=0)
+            yield Test(runs.name, measure, "behind", lead / 3, below=0, lacks=runs.too_easy())
         else:
-            yield Test(runs.name, measure, "ahead", lead / 3, above=0)
+            yield Test(runs.name, measure, "ahead", lead / 3, above=0, lacks=runs.too_easy())
     yield from scores.without_genres()
 
 
@@ -138,7 +144,9 @@ def _gains_most(scores: Scores) -> Iterator[Test]:
     measure = "its ARI gain from three rules less COSC's, mean over budgets"
     for runs in (*scores.rings[:-1], *scores.large):
         active, cosc = (runs.mean_ari(method, 3) - runs.mean_ari(method, 0) for method in METHODS)
-        yield Test(runs.name, measure, "more than COSC", active - cosc, above=0)
+        yield Test(
+            runs.name, measure, "more than COSC", active - cosc, above=0, lacks=runs.too_easy()
+        )
     yield from scores.without_genres(slice(1, 2))
 
 
@@ -182,7 +190,8 @@ def _least_gain(runs: Runs, method: str) -> Test:
     tests = []
     for rules in (2, 3):
         added = (runs.table("known", rules) > runs.table("known", 0)).any()
-        for budget, gain in (runs.table(method, rules) - runs.table(method, 0)).items():
+        gains = runs.table(method, rules) - runs.table(method, 0)
+        for budget, gain in zip(gains.columns, gains.to_numpy().T, strict=True):
             measure = f"ARI gain of {method} where it is least: {rules} rules, {budget:,} questions"
             if added[budget]:
                 tests.append(Test(runs.name, measure, "no loss", gain, above=-HARMLESS_LOSS))
@@ -193,7 +202,7 @@ def _least_gain(runs: Runs, method: str) -> Test:
             row["verdict"] != FAILS,
             row["verdict"] == HOLDS,
             not np.any(test.samples),
-            row["ours"],
+            round(row["ours"], 9),
         )
 
     nothing = Test(runs.name, f"ARI gain of {method}", "no loss", lacks="no pair was added")

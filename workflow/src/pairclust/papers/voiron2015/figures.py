@@ -192,7 +192,11 @@ def _summary(scores: pd.DataFrame, measures: list[str], **kept: Sequence[object]
 
 def _runs(curves: pd.DataFrame) -> str:
     *others, last = dict.fromkeys(map(str, curves["runs"]))
-    return f"{', '.join(others)} and {last} runs, from left to right" if others else f"{last} runs"
+    return (
+        f"{', '.join(others)} and {last} runs, from left to right"
+        if others
+        else f"{last} run{'s' * (last != '1')}"
+    )
 
 
 def _spread(curves: pd.DataFrame) -> str:

@@ -139,8 +139,8 @@ def break_even_cells(table: pd.DataFrame, highest: float) -> pd.DataFrame:
             "rules": table["rules"].map({2: "1 and 2", 3: "1, 2 and 3"}),
             "gain at 0%": table["first_gain"].map("{:+z.2f}".format),
             f"gain at {highest:g}%": table["last_gain"].map("{:+z.2f}".format),
-            "pays clearly up to": table["pays_to"].map("{:g}%".format, na_action="ignore"),
-            "propagation": [_ending(rate, highest) for rate in table["gone_at"]],
+            "pays clearly up to": table["pays_to"].map("{:g}%".format).replace("nan%", "never"),
+            "stops paying at": table["gone_at"].map("{:.1f}%".format).replace("nan%", "none tried"),
         }
     )
 
@@ -149,16 +149,15 @@ def statement(table: pd.DataFrame, highest: float) -> str:
     """``break_even`` in a sentence a method. ``highest`` is the last rate tried, in percent."""
     sentences = []
     for method, own in table.groupby("method", sort=False):
-        parts = []
-        for dataset, arms in own.groupby("dataset", sort=False):
-            two, three = (_ending(rate, highest) for rate in arms["gone_at"])
-            both = two if two == three else f"{two} (three rules: {three})"
-            parts.append(f"on {dataset} {both}")
-        sentences.append(f"For {method}, propagation {'; '.join(parts)}.")
+        paying = own.loc[own["pays_to"].notna(), "gone_at"]
+        span = " to ".join(dict.fromkeys(f"{rate:.1f}%" for rate in (paying.min(), paying.max())))
+        cases = {
+            f"stops paying at {span} wrong answers": paying.count(),
+            f"keeps a mean gain up to {highest:g}%": paying.isna().sum(),
+            "has no clear gain even without errors": len(own) - len(paying),
+        }
+        parts = [f"{what} in {count}" for what, count in cases.items() if count]
+        sentences.append(
+            f"For {method}, of {len(own)} sets and arms, propagation {', '.join(parts)}."
+        )
     return " ".join(sentences)
-
-
-def _ending(rate: float, highest: float) -> str:
-    if np.isnan(rate):
-        return f"still pays at {highest:g}%"
-    return f"stops paying at {rate:.1f}%" if rate else "does not pay even without errors"

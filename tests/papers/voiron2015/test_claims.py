@@ -1,0 +1,162 @@
+"""Every claim on made scores: a world in which the paper is right, and one fault at a time."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pairclust.papers.common.claims import claims_table
+from pairclust.papers.common.verdicts import readings_table, verdicts
+from pairclust.papers.voiron2015.claims import CLAIMS, Scores, on_shared_samples
+from pairclust.papers.voiron2015.protocol import LINKED, METHODS, RANDOM, Arm, Problem, column
+from pairclust.papers.voiron2015.readings import (
+    SAME_SHARE,
+    SAME_WAY,
+    WIDE,
+    graph_of,
+    readings,
+)
+from pairclust.papers.voiron2015.studies import Plan
+
+READINGS = readings(5)
+ACTIVE, COSC = METHODS
+UNDER_100, TWICE, AFTER_140, AFTER_20, AHEAD, GAINS_MOST, FIFTH, LARGE, NEVER_HURTS = CLAIMS
+
+
+def problem(name, k, budgets):
+    arms = [Arm(RANDOM, rules) for rules in (0, 2, 3)]
+    return Problem(name, np.empty((k, 0)), np.arange(k), budgets, arms)
+
+
+SMALL = [0, 50, 99, 160, 200, 4950]
+PLAN = Plan(
+    [problem(name, 2, SMALL) for name in ("hard", "less hard", "easy")],
+    *(problem("disc", 3, SMALL), problem("three", 3, SMALL)),
+    *(problem("all", 26, [0, 300, 400, 900, 1000]), problem("equal", 26, [0])),
+    problem("digits", 10, [0]),
+    noisy=[],
+    has_genres=True,
+    paper_budgets={SAME_WAY: 300, SAME_SHARE: 400},
+)
+# By classes and method: the ARI at each budget, with no rules, two and three.
+CURVES = {
+    (2, ACTIVE): ([0, 0, 0, 0, 0, 1], [0, 0.2, 0.5, 1, 1, 1], [0, 0.2, 1, 1, 1, 1]),
+    (2, COSC): ([0, 0.5, 0.6, 0.9, 1, 1], [0, 0.5, 0.6, 1, 1, 1], [0, 0.5, 1, 1, 1, 1]),
+    (3, ACTIVE): ([0, 0.3, 0.3, 0.3, 0.3, 1], [0, 0.4, 0.5, 0.8, 1, 1], [0, 0.4, 0.5, 1, 1, 1]),
+    (3, COSC): ([0, 0.1, 0.1, 0.1, 0.1, 1], [0, 0.1, 0.2, 0.8, 1, 1], [0, 0.1, 0.2, 1, 1, 1]),
+    (26, ACTIVE): ([0, 0.05, 0.05, 0.05, 0.1], *[[0, 0.4, 0.4, 0.4, 1]] * 2),
+    (26, COSC): ([0, 0.5, 0.5, 0.5, 0.6], *[[0, 0.6, 0.6, 0.6, 1]] * 2),
+}
+
+
+@pytest.fixture(scope="module")
+def world():
+    rows = []
+    for study, problems in (("small", PLAN.study("small")), ("large", [PLAN.all_genres])):
+        for p in problems:
+            for arm, rules in enumerate((0, 2, 3)):
+                for place, budget in enumerate(p.budgets):
+                    known = budget * (2 if rules and budget < p.budgets[-1] else 1)
+                    row = {"study": study, "dataset": p.name, "rules": rules, "questions": budget}
+                    row |= {"known": known, "settled": 160 if rules == 3 else 200}
+                    for reading in READINGS:
+                        for method in METHODS:
+                            name = column(method, graph_of(reading, p.n_classes))
+                            row[name] = float(CURVES[p.n_classes, method][arm][place])
+                    rows.append(row | {"strategy": RANDOM})
+    for dataset, strategy, rules, questions, known in [
+        *(("disc", RANDOM, 2, 140, 1035), ("disc", RANDOM, 3, 140, 2191)),
+        *(("less hard", RANDOM, 3, 20, 30), ("less hard", LINKED, 3, 20, 210)),
+    ]:
+        where = {"study": "counts", "dataset": dataset, "strategy": strategy, "rules": rules}
+        rows.append(where | {"questions": questions, "known": known, "by_rule_3": 338})
+    return pd.concat([pd.DataFrame(rows).assign(run=run) for run in range(3)], ignore_index=True)
+
+
+def changed(world, where, name, value):
+    rows = world.copy()
+    rows.loc[rows.eval(where), [c for c in rows if c.startswith(name)]] = value
+    return rows
+
+
+def found(rows, claims, plan=PLAN, among=READINGS[:1]):
+    return verdicts(readings_table(claims, [(r, Scores(rows, plan, r)) for r in among]))
+
+
+def test_every_claim_holds_where_the_paper_is_right(world):
+    assert list(found(world, CLAIMS)["verdict"]) == ["holds"] * len(CLAIMS)
+
+
+@pytest.mark.parametrize(
+    ("claim", "where", "name", "value"),
+    [
+        (UNDER_100, "dataset == 'easy' and questions == 99", ACTIVE, 0.9),
+        (UNDER_100, "dataset == 'hard' and questions == 160", COSC, 0.9),  # It does not stay.
+        (UNDER_100, "dataset == 'hard'", COSC, 0.5),  # It never gets there.
+        (TWICE, "dataset == 'less hard' and questions >= 99", COSC, 1),
+        (TWICE, "dataset == 'hard' and rules == 3", COSC, 0.5),
+        (AFTER_140, "study == 'counts' and rules == 2", "known", 1400),
+        (AFTER_140, "study == 'counts'", "by_rule_3", 200),
+        (AFTER_20, "strategy == 'random linked'", "known", 30),
+        (AHEAD, "dataset == 'three'", COSC, 1),
+        (AHEAD, "dataset == 'all'", COSC, 0),
+        (GAINS_MOST, "dataset == 'hard' and rules == 0", ACTIVE, 0.7),
+        (FIFTH, "dataset == 'disc' and rules == 3", "settled", 190),
+        (FIFTH, "dataset == 'three' and rules == 3", COSC, 0.5),
+        (LARGE, "dataset == 'all' and rules == 2", ACTIVE, 0.2),
+        (LARGE, "dataset == 'all' and rules == 2", COSC, 0.55),
+        (NEVER_HURTS, "dataset == 'all' and rules == 2 and questions == 900", ACTIVE, 0),
+    ],
+)
+def test_one_fault_fails_a_claim(world, claim, where, name, value):
+    assert found(changed(world, where, name, value), [claim])["verdict"].item() == "fails"
+
+
+def test_harm_is_looked_for_only_where_pairs_were_added(world):
+    tests = claims_table([NEVER_HURTS], Scores(world, PLAN, READINGS[0]))
+    assert not tests["measure"].str.contains(r" (?:0|4,950) questions").any()
+    assert tests.loc[tests["dataset"] == "all", "ours"].tolist() == pytest.approx([0.35, 0.1])
+
+
+def test_a_sure_loss_is_not_hidden_by_a_larger_unsure_one(world):
+    arm = "dataset == 'all' and rules == 2"
+    rows = changed(world, f"{arm} and questions == 300", COSC, 0.45)
+    rows = changed(rows, f"{arm} and questions == 400 and run == 0", COSC, 0)
+    assert found(rows, [NEVER_HURTS])["verdict"].item() == "fails"
+
+
+@pytest.mark.parametrize(
+    ("claim", "where", "name", "value"),
+    [
+        (LARGE, "dataset == 'all' and rules == 0", ("Active", "COSC"), -0.01),
+        (TWICE, "study == 'small'", COSC, 1),
+        (GAINS_MOST, "study != 'counts'", ("Active", "COSC"), 1),
+    ],
+)
+def test_scores_that_leave_nothing_to_measure_decide_nothing(world, claim, where, name, value):
+    assert found(changed(world, where, name, value), [claim])["verdict"].item() == "not testable"
+
+
+def test_the_digits_say_nothing_on_genres(world):
+    rows = changed(world, "dataset == 'all' and rules > 0", ACTIVE, 0)
+    table = found(rows, [LARGE, NEVER_HURTS], PLAN._replace(has_genres=False))
+    assert list(table["verdict"]) == ["not testable", "holds"]
+    assert table["evidence"].iloc[1].endswith("Not tested on three or all.")
+
+
+@pytest.mark.parametrize(
+    ("where", "name", "cause"),
+    [("questions == 400", COSC, "budget"), ("questions > 0", f"COSC on {WIDE}", "kernel width")],
+)
+def test_each_reading_is_judged_on_its_own_graph_and_budget(world, where, name, cause):
+    rows = changed(world, f"dataset == 'all' and rules == 2 and {where}", name, 0.5)
+    (row,) = found(rows, [LARGE], among=READINGS).itertuples()
+    assert (row.verdict, row.readings, row.depends_on) == ("depends", 12, cause)
+
+
+def test_the_readings_share_their_runs_and_budgets(world):
+    plan = PLAN._replace(all_genres=replace(PLAN.all_genres, budgets=[0, 9, 300, 400, 900, 1000]))
+    rows = on_shared_samples(world, plan, {"small": 2, "large": 1})
+    assert rows.groupby("study")["run"].nunique().to_dict() == {"counts": 3, "large": 1, "small": 2}
+    assert set(rows.loc[rows["study"] == "large", "questions"]) == {300, 400, 900}
