@@ -10,6 +10,7 @@ import pandas as pd
 
 from pairclust.constraints.closure import Closure
 from pairclust.constraints.links import Constraints, from_blocks, known_blocks
+from pairclust.core.scores import ari
 from pairclust.core.seeds import derive_seed
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.papers.voiron2015.readings import Graph
@@ -120,25 +121,10 @@ def scorer(
         blocks = known_blocks(links)
         key = name, *(part.tobytes() for part in (blocks.labels, blocks.must, blocks.cannot))
         if key not in scores:
-            scores[key] = adjusted_rand(problem.classes, entrants[name](links, seed))
+            scores[key] = ari(problem.classes, entrants[name](links, seed))
         return scores[key]
 
     return score
-
-
-def adjusted_rand(classes: IntArray, labels: IntArray) -> float:
-    """scikit-learn's score, without the input checks that cost as much as a small fit."""
-    clusters = labels - labels.min()
-    both, true, found = (
-        int((sizes * (sizes - 1)).sum())
-        for sizes in map(
-            np.bincount, (classes * (clusters.max() + 1) + clusters, classes, clusters)
-        )
-    )
-    pairs = len(classes) * (len(classes) - 1)
-    if both == true == found:
-        return 1.0
-    return 2 * (both * pairs - true * found) / ((true + found) * pairs - 2 * true * found)
 
 
 def read_scores(files: Iterable[str]) -> pd.DataFrame:
