@@ -1,7 +1,9 @@
 """Principal components through the smaller Gram matrix. The caller subtracts the mean."""
 
+from typing import Any
+
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 
 from pairclust.core.types import FloatArray
 
@@ -9,12 +11,11 @@ _RANK_TOLERANCE = 1e-11
 _ROUGH_FROM = 1024
 
 
-def principal_axes(
-    rows: FloatArray, count: int, *, rough: bool = False
-) -> tuple[FloatArray, FloatArray]:
+def principal_axes(rows: Any, count: int, *, rough: bool = False) -> tuple[FloatArray, FloatArray]:
     """The largest singular values and their right vectors as columns: from one up to the rank.
 
     ``rough`` allows a randomised solver, with a fixed seed, where rows and columns are both many.
+    ``rows`` may be sparse.
     """
     if rough and min(rows.shape) > max(_ROUGH_FROM, 4 * count):
         from sklearn.utils.extmath import randomized_svd
@@ -24,6 +25,7 @@ def principal_axes(
         return values[:kept], with_fixed_signs(axes[:kept].T)
     tall = rows.shape[0] > rows.shape[1]
     gram = rows.T @ rows if tall else rows @ rows.T
+    gram = gram.toarray() if sparse.issparse(gram) else gram
     squares, vectors = linalg.eigh(gram, driver="evd", overwrite_a=True, check_finite=False)
     kept = min(count, _within_rank(squares[::-1]))
     values = np.sqrt(np.maximum(squares[::-1][:kept], np.finfo(squares.dtype).tiny))
@@ -31,7 +33,7 @@ def principal_axes(
     return values, with_fixed_signs(vectors if tall else rows.T @ (vectors / values))
 
 
-def principal_components(rows: FloatArray, dimensions: int, *, rough: bool = False) -> FloatArray:
+def principal_components(rows: Any, dimensions: int, *, rough: bool = False) -> FloatArray:
     """The rows' coordinates on their :func:`principal_axes`."""
     return rows @ principal_axes(rows, dimensions, rough=rough)[1]
 
