@@ -23,10 +23,12 @@ if TYPE_CHECKING:
     from pairclust.methods.spectral_learning import SpectralLearning as SpectralLearning
     from pairclust.methods.ssc import SSC as SSC
     from pairclust.methods.uldml import ULDML as ULDML
+    from pairclust.questions.session import Questions as Questions
 
 _MODULES = {
     "Constraints": "constraints.links",
     "InconsistentConstraints": "constraints.errors",
+    "Questions": "questions.session",
     "sparse_code": "graphs.sparse_coding",
     "CMVFC": "methods.cmvfc",
     "COSC": "methods.cosc",

@@ -70,9 +70,11 @@ class Questions:
         self._error_rate = error_rate
         self._replies: list[tuple[Pair, bool | None]] = []
         self._undone: Pair | None = None
+        rules, votes = rules_and_votes(self._start, error_rate)
+        rules.propagate()  # Only to name a contradiction as a fit would.
         self._chooser = (
             CheckedQuestions(views, self._start, n_clusters, error_rate)
-            if error_rate or len(rules_and_votes(self._start, 0)[1])
+            if error_rate or len(votes)
             else GuidedQuestions(views, self._start, n_clusters)
         )
         if random_state is not None:
