@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from pairclust.files.tracks import read_tracks
-from pairclust.files.view_set import read_views
+from pairclust.files.view_set import read_items
 from pairclust.files.views import read_view
 
 ROWS = [[1.5, -2.0], [3.25, 4.0], [0.0, 10.0]]
@@ -26,6 +25,10 @@ def saved(folder, text, name="view.csv"):
         '"x" "y"\n"a" 1.5 -2\n"b" 3.25 4\n"c" 0 10\n',
         "Title,,\nname,x,y\na,1.5,-2\nb,3.25,4\nc,0,10\n",
         "a,1.5,-2\nb,3.25,4\nc,0,10\n",
+        "Title\r\rid,x,y\ra,1.5,-2\r \rb,3.25,4\rc,0,10\r",
+        "Samples,3\nid, x, y\na, 1.5, -2\nb, 3.25, 4\nc, 0, 10\n",
+        ",,,\n,name,x,y\n,a,1.5,-2\n,b,3.25,4\n,c,0,10\n",
+        "x,y,name\n1.5,-2,a\n3.25,4,b\n0,10,c\n",
     ],
 )
 def test_a_view_with_ids_as_people_save_it(tmp_path, text):
@@ -39,7 +42,9 @@ def test_a_view_with_ids_as_people_save_it(tmp_path, text):
         "1.5,-2\n3.25,4\n0,10\n",
         "x,y\n1.5,-2\n3.25,4\n0,10\n",
         "1,5;-2\n3,25;4\n0;10\n",
-        "My data\nx y\n1.5  -2\n3.25 4\n0    10\n",
+        "Data\nx y\n1.5  -2\n3.25 4\n0    10\n",
+        "# x y\n1.5 -2\n3.25 4\n0 10\n",
+        "Na,Mg\n1.5,\N{MINUS SIGN}2\n3.25,4\n0,10\n",
     ],
 )
 def test_a_view_without_ids(tmp_path, text):
@@ -68,6 +73,14 @@ def test_a_header_that_counts_the_columns_is_named(tmp_path):
         ("1,\n3,4\n5,6\n", "line 1, column 2: the cell is empty"),
         ("id,x\na,1\na,2\n", "line 3: the id 'a' is on line 2 too"),
         ("id,x\na,1\nb,2,3\nc,4\n", "line 3: 3 cells"),
+        ('id,x\n"a,1\nb,2\n', "line 2: a quote is opened"),
+        ("id,x\na,inf\nb,2\n", "line 2, column x: 'inf' is not a finite"),
+        ("x;y\n1,5;1.234\n2,5;7\n", "'1,5' on line 2 but '1.234' on line 2"),
+        ("x\ty\n1,234\t1\n2,500\t7\n", "could mark decimals or thousands"),
+        ("x,kind\n1.5,Class 1\n2.5,Class 2\n", "--ignore kind or --categorical kind"),
+        ("kind,x\np,1.5\np,2.5\n", "--ignore kind, --categorical kind or --id"),
+        ("store_id,x\n7,1.5\n7,2.5\n", "--ignore store_id"),
+        ("id,x,y\na,1,\nb,2,\n", "column y has no values; pass --ignore y"),
         ("id,x\n", "holds no numbers"),
         ("id\na\nb\n", "holds no numbers"),
         ("", "holds no numbers"),
@@ -97,7 +110,7 @@ def test_views_are_matched_by_id(tmp_path):
     first = saved(tmp_path, "id,x\n2,20\n0,0\n1,10\n", "a.csv")
     second = saved(tmp_path, "id,y\n1,11\n2,21\n0,1\n", "b.csv")
     np.save(tmp_path / "c.npy", [2, 12, 22])
-    ids, views = read_views([first, second, tmp_path / "c.npy"])
+    ids, views, *_ = read_items([first, second, tmp_path / "c.npy"])
     assert ids == ["2", "0", "1"]
     assert np.hstack(views).tolist() == [[20, 21, 22], [0, 1, 2], [10, 11, 12]]
 
@@ -114,19 +127,7 @@ def test_views_are_matched_by_id(tmp_path):
 def test_views_that_do_not_match(tmp_path, others, message):
     texts = ["id,x\na,1\nb,2\n", *others]
     with pytest.raises(ValueError, match=message):
-        read_views([saved(tmp_path, text, f"{n}.csv") for n, text in enumerate(texts)])
-
-
-def test_tracks_leave_unlisted_items_free(tmp_path):
-    path = saved(tmp_path, "ID;Track;Frame\nc;t2;7\na;t1;7\nb;t1;8\nd;;8\n")
-    links = read_tracks(path, list("abcde"))
-    assert links.must_link.tolist() == [[0, 1]]
-    assert links.cannot_link.tolist() == [[0, 2], [1, 2]]
-
-
-def test_na_is_no_track_and_accents_match_however_they_are_composed(tmp_path):
-    file = saved(tmp_path, "id,track\na,NA\nb,NA\nc,1\ne\u0301,1\n", "tracks.csv")
-    assert read_tracks(file, ["a", "b", "c", "\xe9"]).must_link.tolist() == [[2, 3]]
+        read_items([saved(tmp_path, text, f"{n}.csv") for n, text in enumerate(texts)])
 
 
 def test_a_row_of_totals_is_refused_but_an_item_may_be_called_total(tmp_path):

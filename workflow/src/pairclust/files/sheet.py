@@ -40,7 +40,7 @@ class Sheet:
         return table
 
     def label(self, column: int) -> str:
-        return self.names[column] or str(column + 1)
+        return self.names[column] or f"Unnamed: {column}"  # As pandas calls it.
 
     def find(self, name: str) -> list[int]:
         labels = [self.label(column) for column in self.values]

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from pairclust.core.names import find_name, suggestion
-from pairclust.files.views import Choices, View, read_view
+from pairclust.files.views import Choices, View, read_each
 
 
 class Items(NamedTuple):
@@ -25,10 +24,7 @@ class Items(NamedTuple):
 
 
 def read_items(paths: Sequence[Path], choices: Choices = Choices()) -> Items:  # noqa: B008
-    views = [read_view(path, choices) for path in paths]
-    columns = [column for view in views for column in view.columns]
-    for name in (name for name in choices.named if not find_name(name, columns)):
-        raise no_such_column(name, columns)
+    views = read_each(paths, choices)
     named = [view for view in views if view.ids is not None]
     leader = (named or views)[0]
     row_numbers = [str(row) for row in range(leader.rows.shape[0])]
@@ -53,12 +49,6 @@ def read_items(paths: Sequence[Path], choices: Choices = Choices()) -> Items:  #
 
 def read_views(paths: Sequence[Path]) -> tuple[list[str], list[Any]]:
     return read_items(paths)[:2]
-
-
-def no_such_column(name: str, columns: Sequence[str]) -> ValueError:
-    listed = ", ".join(columns[:12]) + ", ..." * (len(columns) > 12)
-    known = f"the columns are {listed}" if columns else "an array has no named columns"
-    return ValueError(f"no view has a column {name!r}{suggestion(name, columns)}; {known}")
 
 
 def _check_one_order(unnamed: View, named: list[View]) -> None:

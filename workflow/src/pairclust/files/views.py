@@ -1,6 +1,5 @@
 """A view: one row of numbers an item, and perhaps their ids."""
 
-import io
 import re
 import warnings
 from collections.abc import Sequence
@@ -11,7 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from pairclust.core.names import find_name, suggestion
 from pairclust.core.types import FloatArray
+from pairclust.files.arrays import read_array
 from pairclust.files.features import fill_gaps, indicators, numeric_features
 from pairclust.files.id_columns import NO_ID, find_ids, warn_of_doubtful
 from pairclust.files.layout import find_layout
@@ -21,7 +22,7 @@ from pairclust.files.source import Source
 _AMOUNT = re.compile(
     r"[-(]?[$€£¥] ?-?[\d.,]+\)?|-?[\d.,]+ ?[%$€£]|-?\d[\d.,]*[.,]\d+ ?[^\W\d]{0,4}"
 )
-_NAMES_LISTED = 6
+_NAMES_LISTED = 10
 
 
 class Choices(NamedTuple):
@@ -60,12 +61,27 @@ class View(NamedTuple):
 
 
 def read_view(path: Path, choices: Choices = Choices()) -> View:  # noqa: B008
-    source = Source(path)
-    if source.format in ("npy", "npz") or path.suffix.lower() in (".npy", ".npz"):
-        return _array_view(source, choices.fill_missing)
+    return read_each([path], choices)[0]
+
+
+def read_each(paths: Sequence[Path], choices: Choices) -> list[View]:
+    parsed = [_parsed(Source(path), choices) for path in paths]
+    columns = [each.label(j) for each in parsed if isinstance(each, Sheet) for j in each.values]
+    for name in (name for name in choices.named if not find_name(name, columns)):
+        listed = ", ".join(columns[:_NAMES_LISTED]) + ", ..." * (len(columns) > _NAMES_LISTED)
+        known = f"the columns are {listed}" if columns else "an array has no named columns"
+        raise ValueError(f"no view has a column {name!r}{suggestion(name, columns)}; {known}")
+    return [_table_view(each, choices) if isinstance(each, Sheet) else each for each in parsed]
+
+
+def _parsed(source: Source, choices: Choices) -> Sheet | View:
+    if source.format in ("npy", "npz") or source.name.lower().endswith((".npy", ".npz")):
+        rows, filled = read_array(source, choices.fill_missing)
+        notes = ["sparse"] * sparse.issparse(rows) + _filled_note(filled)
+        return View(source.name, None, rows, notes=notes)
     if source.format == "parquet":
-        return _table_view(parquet_sheet(source), choices)
-    return _table_view(text_sheet(source, *find_layout(source, choices.named)), choices)
+        return parquet_sheet(source)
+    return text_sheet(source, *find_layout(source, choices.named))
 
 
 def _table_view(sheet: Sheet, choices: Choices) -> View:
@@ -141,50 +157,6 @@ def _ends_in_totals(ids: list[str], rows: FloatArray) -> bool:
     return sums or (
         name in ("mean", "average", "all") and np.allclose(rows[-1], rows[:-1].mean(0), 0.01)
     )
-
-
-def _array_view(source: Source, fill_missing: bool) -> View:
-    try:
-        array = _load(io.BytesIO(source.data), source.format)
-    except Exception as error:  # NumPy, SciPy, zipfile and zlib each have errors of their own.
-        raise ValueError(f"{source} is not a NumPy array of numbers: {error}") from None
-    if array.dtype.kind not in "biuf" or array.ndim not in (1, 2):
-        raise ValueError(
-            f"{source} must hold numbers, one row an item, not {array.dtype} of shape {array.shape}"
-        )
-    if 0 in array.shape:
-        raise ValueError(f"{source} holds no numbers")
-    rows = array.astype(np.float64, copy=False).reshape(array.shape[0], -1)
-    if sparse.issparse(rows):
-        rows = sparse.csr_array(rows)
-    values, filled = rows.data if sparse.issparse(rows) else rows, 0
-    if fill_missing and np.isnan(values).any():  # A sparse matrix's gaps become zeros.
-        filled = int(np.isnan(values).sum())
-        np.copyto(values, np.nanmedian(rows, 0) if values is rows else 0, where=np.isnan(values))
-    if not np.isfinite(values).all():
-        cells = sparse.coo_array(rows)
-        bad = np.argmin(np.isfinite(cells.data))
-        raise ValueError(
-            f"{source}, row {cells.row[bad]}, column {cells.col[bad]}: {cells.data[bad]} is not "
-            "finite"
-            + "; pass --fill-missing"
-            * bool(np.isnan(cells.data[bad]) and not fill_missing)
-        )
-    return View(
-        str(source), None, rows, notes=["sparse"] * (values is not rows) + _filled_note(filled)
-    )
-
-
-def _load(file: io.BytesIO, kind: str) -> Any:
-    if kind != "npz":
-        return np.lib.format.read_array(file)
-    with np.load(file) as arrays:
-        if len(arrays) == 1:
-            return arrays[arrays.files[0]]
-        if "format" not in arrays:
-            raise ValueError(f"it holds several ({', '.join(arrays)}); save the features alone")
-    file.seek(0)
-    return sparse.load_npz(file)
 
 
 def _filled_note(count: int) -> list[str]:

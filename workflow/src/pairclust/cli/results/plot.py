@@ -1,5 +1,6 @@
 """The picture of ``cluster --plot``."""
 
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from pairclust.cli.arguments import counted, shown
+from pairclust.cli.naming import NOISE
 from pairclust.cli.results.item_map import item_map
 from pairclust.cli.results.report import brief
 from pairclust.cli.results.result import SURE, Result
@@ -44,7 +46,7 @@ def write_plot(path: Path, result: Result) -> None:
         has_scores = bool(getattr(result.model, "k_scores_", None))
         axes = figure.subplot_mosaic("mk;ms" if has_scores else "ms", width_ratios=(2.2, 1))
         _draw_map(axes["m"], result)
-        _draw_sizes(axes["s"], result)
+        _draw_sizes(axes["s"], result, room=7 if has_scores else _MOST_BARS)
         if has_scores:
             _draw_evidence(axes["k"], result)
         with replacing(path) as scratch:
@@ -58,7 +60,8 @@ def _draw_map(axes: Axes, result: Result) -> None:
     wanted = np.array(suspects[:_MOST_PAIRS] + broken[:_MOST_PAIRS], dtype=np.int64).ravel()
     items, points, names, has_units = item_map(result.items, result.clusters, wanted)
     clusters, doubtful = result.clusters[items], result.doubtful[items]
-    colours = np.array([_colour(cluster) for cluster in clusters])
+    colour_of = _colours(result)
+    colours = np.array([colour_of[cluster] for cluster in clusters.tolist()])
     dots: dict[str, Any] = {"s": np.clip(9000 / len(items), 4, 32), "rasterized": len(items) > 2000}
     axes.scatter(*points[~doubtful].T, c=colours[~doubtful], linewidths=0, alpha=0.85, **dots)
     if doubtful.any():
@@ -106,11 +109,11 @@ def _draw_map(axes: Axes, result: Result) -> None:
         axes.figure.legend(loc="outside lower left", ncols=3, frameon=False)
 
 
-def _draw_sizes(axes: Axes, result: Result) -> None:
+def _draw_sizes(axes: Axes, result: Result, room: int) -> None:
     largest = list(result.sizes)[:_MOST_BARS]
     sizes = np.array([result.sizes[cluster] for cluster in largest])
     doubtful = np.array([result.doubtful[result.clusters == c].sum() for c in largest])
-    rows, colours = range(len(largest)), [_colour(cluster) for cluster in largest]
+    rows, colours = range(len(largest)), list(map(_colours(result).__getitem__, largest))
     whole = axes.barh(rows, sizes, 0.7, color="white", edgecolor=colours)
     axes.barh(rows, sizes - doubtful, 0.7, color=colours)
     axes.bar_label(whole, [f"{size:,}" for size in sizes], padding=3, size=8)
@@ -119,7 +122,7 @@ def _draw_sizes(axes: Axes, result: Result) -> None:
         f"Items in the {_MOST_BARS} largest clusters" if len(result.sizes) > _MOST_BARS else "Items"
     )
     axes.set(title=title + " (hollow: doubtful)" * bool(doubtful.any()), xticks=[])
-    axes.set(xlim=(0, 1.18 * sizes[0]), ylim=(max(len(largest), 6) - 0.4, -0.6))
+    axes.set(xlim=(0, 1.18 * sizes[0]), ylim=(max(len(largest), room) - 0.4, -0.6))
     axes.spines[["bottom", "left"]].set_visible(False)
     axes.tick_params(left=False)
 
@@ -137,5 +140,6 @@ def _draw_evidence(axes: Axes, result: Result) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
 
 
-def _colour(cluster: int) -> str:
-    return _COLOURS[cluster % len(_COLOURS)] if cluster >= 0 else "#cccccc"
+def _colours(result: Result) -> dict[int, str]:
+    """By name, so that with --like a cluster keeps its colour."""
+    return dict(zip(result.in_order, cycle(_COLOURS))) | {NOISE: "#cccccc"}

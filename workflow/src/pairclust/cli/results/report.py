@@ -62,7 +62,8 @@ def _k_evidence(result: Result) -> str | None:
 
 
 def _print_clusters(result: Result) -> None:
-    items, largest = result.items, sorted(list(result.sizes)[:_LISTED])
+    items, chosen = result.items, set(list(result.sizes)[:_LISTED])
+    largest = [cluster for cluster in result.in_order if cluster in chosen]
     groups = [np.flatnonzero(result.clusters == cluster) for cluster in largest]
     spaces = [comparable(view, result.clusters) for view in items.views]
     rows = [("cluster", "size", "most typical", "set apart by")]

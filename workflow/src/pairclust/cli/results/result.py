@@ -40,6 +40,12 @@ class Result:
         return {int(clusters[i]): int(sizes[i]) for i in np.argsort(-sizes, kind="stable")}
 
     @cached_property
+    def in_order(self) -> list[int]:
+        """The clusters with labels, then the others by their numbers."""
+        names = {cluster: str(name) for cluster, name in self.names.items()}
+        return sorted(names, key=lambda c: (names[c].isdecimal() * len(names[c]), names[c]))
+
+    @cached_property
     def broken(self) -> list[Link]:
         return [(a, b, self._against(a, b)) for a, b in self.known.pairs.violations(self.clusters)]
 

@@ -1,0 +1,209 @@
+"""One table, saved as pandas, R and spreadsheets save it, gives the same numbers."""
+
+import csv
+import io
+import os
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from pairclust.files.view_set import read_items
+from pairclust.files.views import Choices, read_view
+
+X = np.random.default_rng(0).normal(6, 2, (30, 2)).round(2)
+TABLE = pd.DataFrame(X, columns=["length", "width"])
+NAMES = [f"s{row:02}" for row in range(30)]
+FROM_0, FROM_1 = [str(row) for row in range(30)], [str(row) for row in range(1, 31)]
+SHUFFLED = (1000 + 7 * np.random.default_rng(0).permutation(30)).tolist()
+CODES = ["NA", "None", "NO", "null", *NAMES[4:]]
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def led_by(name, cells, table=TABLE):
+    return pd.concat([pd.Series(list(cells), name=name), table], axis=1)
+
+
+def headed(*names):
+    return TABLE.set_axis(names, axis=1)
+
+
+def read(text, **choices):
+    """The view, and its warnings as one text."""
+    Path("view.csv").write_text(text)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        view = read_view(Path("view.csv"), Choices(**choices))
+    return view, " ".join(str(warning.message) for warning in caught)
+
+
+def plain(table, **options):
+    return table.to_csv(index=False, **options)
+
+
+def from_r(table, **options):
+    return table.set_axis(FROM_1).to_csv(sep=" ", index_label=False, **options)
+
+
+SAVED = {
+    "index": (TABLE.to_csv(), FROM_0),
+    "index and id": (led_by("id", NAMES).to_csv(), NAMES),
+    "index and name": (led_by("name", NAMES).to_csv(), NAMES),
+    "index and any text": (led_by("wine", NAMES).to_csv(), NAMES),
+    "index saved twice": (pd.read_csv(io.StringIO(TABLE.to_csv())).to_csv(), FROM_0),
+    "index reset": (plain(TABLE.reset_index()), FROM_0),
+    "named index, numbered columns": (headed(0, 1).rename_axis("row").to_csv(), FROM_0),
+    "years": (headed(2019, 2020).set_axis(NAMES).to_csv(), NAMES),
+    "sample_id": (plain(led_by("sample_id", FROM_1)), FROM_1),
+    "PassengerId": (plain(led_by("PassengerId", SHUFFLED)), list(map(str, SHUFFLED))),
+    "Patient No.": (plain(led_by("Patient No.", SHUFFLED)), list(map(str, SHUFFLED))),
+    "id last": (plain(TABLE.assign(sample_id=FROM_1)), FROM_1),
+    "two ids": (plain(led_by("name", NAMES).assign(batch_id=7)), NAMES),
+    "ids like missing values": (plain(led_by("country", CODES)), CODES),
+    "R": (from_r(TABLE, quoting=csv.QUOTE_NONNUMERIC), FROM_1),
+    "R with ids": (from_r(led_by("id", NAMES)), NAMES),
+    "R with decimal commas": (from_r(TABLE, decimal=","), FROM_1),
+    "European": (TABLE.to_csv(sep=";", decimal=","), FROM_0),
+    "printed": (TABLE.to_string(), FROM_0),
+}
+
+
+@pytest.mark.parametrize(("text", "ids"), SAVED.values(), ids=SAVED)
+def test_the_clean_numbers_come_out(text, ids):
+    view, said = read(text)
+    assert (view.ids, view.rows.tolist(), said) == (ids, X.tolist(), "")
+
+
+GUESSED = {
+    "columns from 1": (plain(headed(1, 2)), None, "line 1 counts the columns"),
+    "wavelengths": (plain(led_by("leaf", NAMES, headed(400, 450))), NAMES, "line 1 counts"),
+    "counter": (plain(led_by("Probe", FROM_1)), FROM_1, "Probe counts the rows"),
+    "index, no header": (TABLE.to_csv(header=False), FROM_0, "--id none"),
+    "R with commas": (TABLE.to_csv(index_label=False), FROM_0, "row names"),
+}
+
+
+@pytest.mark.parametrize(("text", "ids", "message"), GUESSED.values(), ids=GUESSED)
+def test_a_guess_is_announced(text, ids, message):
+    view, said = read(text)
+    assert (view.ids, view.rows.tolist()) == (ids, X.tolist())
+    assert message in said
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "message"),
+    [
+        ("year", range(1990, 2020), ""),
+        ("x", range(30), ""),
+        ("lipid", X[:, 0] + 1, ""),
+        ("index", X[:, 0] + 1, ""),
+        ("income", SHUFFLED, ""),
+        ("barcode", SHUFFLED, "pass --id barcode or --ignore barcode"),
+        ("target", [0, 1, 2] * 10, "may hold the classes"),
+    ],
+)
+def test_a_feature_that_resembles_ids_stays(name, cells, message):
+    view, said = read(plain(led_by(name, cells)))
+    assert (view.ids, view.rows.tolist()) == (None, np.c_[list(cells), X].tolist())
+    assert message in said if message else not said
+
+
+def test_a_first_row_that_may_be_a_header_stays_with_a_warning():
+    view, said = read("1,2\n1.5,1.8\n5,8\n8,8\n")
+    assert len(view.rows) == 4
+    assert "if it is a header" in said
+
+
+def test_one_column_with_decimal_commas():
+    view, said = read(plain(TABLE[["length"]], sep=";", decimal=","))
+    assert view.rows.tolist() == X[:, :1].tolist()
+    assert "one column" in said
+    assert read("x,y\n8,33\n4,65\n")[0].rows.tolist() == [[8, 33], [4, 65]]
+
+
+@pytest.mark.parametrize("words", [("True", "False"), ("TRUE", "FALSE"), ("yes", "No")])
+def test_truth_values(words):
+    view, _ = read(plain(led_by("large", words * 15)))
+    assert view.rows.tolist() == np.c_[[1, 0] * 15, X].tolist()
+
+
+def test_the_options_settle_each_column():
+    text = "n,key,size,colour,note\n1,07,1,red,a\n2,08,,Red,b\n\n3,09,9,NA,c\n4,10,2,,d\n"
+    options = {"id": "KEY", "ignore": ["note", "n"], "categorical": ["colour"]}
+    view, _ = read(text, **options, fill_missing=True)
+    assert view.ids == ["07", "08", "09", "10"]
+    assert view.features == ["size", "colour=red", "colour=NA", "colour=(empty)"]
+    assert view.rows.tolist() == [[1, 1, 0, 0], [2, 1, 0, 0], [9, 0, 1, 0], [2, 0, 0, 1]]
+    assert view.summary() == (
+        "Read view.csv: 4 rows, 4 features, ids from column key; left out column n, column note, "
+        "1 empty row; filled 1 missing value."
+    )
+    with pytest.raises(ValueError, match=r"line 3, column size: the cell is empty.*--fill-missing"):
+        read(text, **options)
+    assert read(plain(led_by("Probe", FROM_1)), id="none")[0].rows.shape == (30, 3)
+
+
+def test_a_table_of_categories_alone():
+    view, _ = read("cap,gill\nflat,wide\nbell,wide\n", categorical=["cap", "gill"])
+    assert view.rows.tolist() == [[1, 0, 1], [0, 1, 1]]
+
+
+def test_options_apply_to_the_views_that_have_the_column():
+    Path("a.csv").write_text("id,x\np,1\nq,2\n")
+    Path("b.csv").write_text("id,title,zip\nq,Two,007\np,One,010\n")
+    items = read_items([Path("a.csv"), Path("b.csv")], Choices(show=["title", "zip"]))
+    assert items.shown == {"title": ["One", "Two"], "zip": ["010", "007"]}
+    assert items.views[1].tolist() == [[10], [7]]
+    with pytest.raises(ValueError, match=r"no view has a column 'titel' \(did you mean title"):
+        read_items([Path("b.csv")], Choices(ignore=["titel"]))
+
+
+@pytest.mark.parametrize(
+    ("name", "save"),
+    [
+        ("view.csv.gz", lambda path: TABLE.set_axis(NAMES).to_csv(path)),
+        ("view.xlsx", lambda path: led_by("name", NAMES).to_excel(path, startrow=2, startcol=1)),
+        ("view.parquet", lambda path: headed("1", "2").set_axis(NAMES).to_parquet(path)),
+        ("lists.parquet", lambda path: pd.DataFrame({"id": NAMES, "x": list(X)}).to_parquet(path)),
+    ],
+)
+def test_other_formats_from_a_file_and_from_a_pipe(name, save):
+    save(name)
+    outlet, inlet = os.pipe()
+    os.write(inlet, Path(name).read_bytes())
+    os.close(inlet)
+    for view in read_view(Path(name)), read_view(Path(f"/dev/fd/{outlet}")):
+        assert (view.ids, view.rows.tolist()) == (NAMES, X.tolist())
+    os.close(outlet)
+    Path(name).write_bytes(Path(name).read_bytes()[:90])
+    with pytest.raises(ValueError, match=r"damaged|cannot be read"):
+        read_view(Path(name))
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    TABLE.to_parquet("view.parquet")
+    monkeypatch.setattr("pairclust.files.source.find_spec", lambda name: None)
+    with pytest.raises(ValueError, match="need pyarrow; install pairclust with its extra 'tables'"):
+        read_view(Path("view.parquet"))
+
+
+def test_a_sparse_matrix_stays_sparse():
+    matrix = sparse.coo_matrix(([3, 4], ([0, 2], [5, 10**6 - 1])), shape=(10**5, 10**6))
+    sparse.save_npz("view.npz", matrix)
+    rows = read_view(Path("view.npz")).rows
+    assert (rows.format, rows.shape, (rows != matrix).nnz) == ("csr", matrix.shape, 0)
+    np.savez("both.npz", X=X, y=X[:, 0])
+    with pytest.raises(ValueError, match=r"holds several \(X, y\)"):
+        read_view(Path("both.npz"))
+
+
+def test_numbers_are_read_to_the_last_digit_from_lines_of_any_length():
+    wide = np.random.default_rng(0).normal(size=(2, 7000))
+    assert read(pd.DataFrame(wide).to_csv())[0].rows.tolist() == wide.tolist()
