@@ -1,6 +1,7 @@
 """Constrained sparse subspace representation: Cao's eq. (5)."""
 
 import warnings
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +11,7 @@ from pairclust.constraints.links import Constraints
 from pairclust.core.settings import check_choice, check_number
 from pairclust.core.threads import parallel_map
 from pairclust.graphs.sparse_coding.dictionary import Dictionary
-from pairclust.graphs.sparse_coding.kernel import code_items
+from pairclust.graphs.sparse_coding.kernel import Code, Problem, code_items
 from pairclust.graphs.sparse_coding.reference import reference_codes
 
 SOLVERS = ("fast", "cvxpy")
@@ -54,26 +55,28 @@ def code_dictionary(
     t = 1 / (2 * float(lambda_z))
     delta = np.inf if lambda_e is None else float(lambda_e) * t
     gram, columns = dictionary.gram, dictionary.columns(needed=lambda_e is not None)
-    data = dictionary.rows, columns, gram, float(np.finfo(gram.dtype).eps)
+    precision, longest = float(np.finfo(gram.dtype).eps), float(np.sqrt(gram.diagonal().max()))
+    problem = Problem(dictionary.rows, columns, gram, precision, longest, t, delta, RELATIVE_GAP)
 
-    def code_batch(items: slice) -> tuple[np.ndarray, ...]:
+    def code_batch(items: slice) -> list[Code]:
         barred = dictionary.barred(items)
         starts, others = barred.indptr.astype(np.int64), barred.indices.astype(np.int64)
-        return code_items(*data, items.start, starts, others, t, delta, RELATIVE_GAP)
+        return code_items(problem, items.start, starts, others)
 
     parts = parallel_map(
         code_batch, dictionary.batches, n_jobs=dictionary.n_jobs, description="sparse coding"
     )
-    sizes, indices, values, gaps = map(np.concatenate, zip(*parts, strict=True))
-    if not (gaps <= RELATIVE_GAP).all():
+    supports, values, gaps = zip(*chain(*parts), strict=True)
+    if not np.max(gaps) <= RELATIVE_GAP:
         from sklearn.exceptions import ConvergenceWarning
 
         warnings.warn(
-            f"sparse coding left a relative duality gap of up to {gaps.max():.1e}; "
+            f"sparse coding left a relative duality gap of up to {np.max(gaps):.1e}; "
             "scale the rows to unit length or lower lambda_z",
             ConvergenceWarning,
             stacklevel=3,
         )
-    codes = sparse.csc_array((values, indices, np.r_[0, sizes.cumsum()]), shape=gram.shape)
+    entries = np.concatenate(values), np.concatenate(supports), np.cumsum([0, *map(len, values)])
+    codes = sparse.csc_array(entries, shape=gram.shape)
     codes.sort_indices()
     return codes
