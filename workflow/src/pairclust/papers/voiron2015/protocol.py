@@ -52,6 +52,8 @@ class Problem:
     arms: Sequence[Arm]
     methods: Sequence[str] = METHODS
     """Empty if the known pairs are only counted."""
+    settles: bool = True
+    """Whether to ask on, beyond the budgets, until every pair is known."""
 
     @property
     def n_classes(self) -> int:
@@ -62,8 +64,8 @@ class Interview(NamedTuple):
     links: list[Constraints]
     by_rule_3: list[int]
     """Both have one entry a budget."""
-    settled: int
-    """The questions after which every pair is known."""
+    settled: float
+    """The questions after which every pair is known; NaN if the asking stopped before that."""
 
 
 def interview(problem: Problem, arm: Arm, seed: int, run: int) -> Interview:
@@ -83,10 +85,12 @@ def interview(problem: Problem, arm: Arm, seed: int, run: int) -> Interview:
 
     links, by_rule_3, asked = [], [], 0
     for budget in problem.budgets:
+        unchanged = bool(links) and closure.complete
         asked += ask(budget - asked)
-        links.append(from_blocks(closure.graph.blocks()))
-        by_rule_3.append(closure.rule_counts()[3])
-    return Interview(links, by_rule_3, asked + ask(None))
+        links.append(links[-1] if unchanged else from_blocks(closure.graph.blocks()))
+        by_rule_3.append(by_rule_3[-1] if unchanged else closure.rule_counts()[3])
+    asked += ask(None if problem.settles else 0)
+    return Interview(links, by_rule_3, asked if closure.complete else np.nan)
 
 
 def column(method: str, graph: Graph) -> str:

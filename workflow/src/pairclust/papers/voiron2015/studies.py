@@ -52,19 +52,19 @@ class Plan(NamedTuple):
         if name == "counts":
             both = [Arm(arm.strategy, rules) for arm in _STRATEGY_ARMS for rules in (2, 3)]
             return [
-                replace(problem, budgets=_COUNTED_BUDGETS, arms=arms, methods=())
+                replace(problem, budgets=_COUNTED_BUDGETS, arms=arms, methods=(), settles=False)
                 for problem, arms in ((self.rings[1], both), (self.disc, _RULE_ARMS[1:]))
             ]
         return {
             "small": [*self.rings, self.disc, self.three_genres],
             "large": [self.all_genres, self.equal_classes],
-            "strategies": [self.digits],
+            "strategies": [replace(self.digits, settles=False)],
         }[name]
 
     def for_readings(self, study: str) -> list[Problem]:
         """The part of a study that the claims need under the other readings."""
         if study == "large":
-            return [replace(self.all_genres, budgets=self.reading_budgets)]
+            return [replace(self.all_genres, budgets=self.reading_budgets, settles=False)]
         small = self.study("small")[: None if self.has_genres else -1]
         return [replace(problem, arms=_RULE_ARMS) for problem in small]
 
@@ -92,7 +92,7 @@ def make_plan(settings: Mapping[str, Any], genres_name: str, raw_dir: str, seed:
     def settled(problem: Problem, n_runs: int) -> list[int]:
         """The questions after which two rules know every pair."""
         unscored = replace(problem, budgets=[0])
-        return [interview(unscored, Arm(RANDOM, 2), seed, run).settled for run in range(n_runs)]
+        return [int(interview(unscored, Arm(RANDOM, 2), seed, r).settled) for r in range(n_runs)]
 
     two_class_budgets = [*settings["two_class_budgets"], SMALL_ITEMS - 1]  # "Under 100" needs 99.
     rings = [
