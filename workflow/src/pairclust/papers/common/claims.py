@@ -71,6 +71,17 @@ class Claim(NamedTuple):
     """From one reading's scores. The claim is true if all of them hold; keep them in one unit."""
 
 
+def weakest(tests: Iterable[Test]) -> Test:
+    """One that fails if any does, and holds only if all do. Arms that never differ come last."""
+
+    def strength(test: Test) -> tuple[bool, bool, bool, float]:
+        row = test.row()
+        standing = row["verdict"] != FAILS, row["verdict"] == HOLDS
+        return *standing, not np.any(test.samples), round(row["margin"], 9)
+
+    return min(tests, key=strength)
+
+
 def interval(samples: ArrayLike) -> tuple[float, float, float]:
     """The mean of one value a run, and Student's interval for it."""
     values = np.asarray(samples, dtype=float)

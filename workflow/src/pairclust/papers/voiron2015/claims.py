@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pairclust.papers.common.claims import FAILS, HOLDS, Claim, Test
+from pairclust.papers.common.claims import Claim, Test, weakest
 from pairclust.papers.common.readings import Reading
 from pairclust.papers.voiron2015.protocol import (
     ACTIVE_CLUSTERING,
@@ -195,18 +195,8 @@ def _least_gain(runs: Runs, method: str) -> Test:
             measure = f"ARI gain of {method} where it is least: {rules} rules, {budget:,} questions"
             if added[budget]:
                 tests.append(Test(runs.name, measure, "no loss", gain, above=-HARMLESS_LOSS))
-
-    def strength(test: Test) -> tuple[bool, bool, bool, float]:
-        row = test.row()
-        return (
-            row["verdict"] != FAILS,
-            row["verdict"] == HOLDS,
-            not np.any(test.samples),
-            round(row["ours"], 9),
-        )
-
     nothing = Test(runs.name, f"ARI gain of {method}", "no loss", lacks="no pair was added")
-    return min(tests, key=strength, default=nothing)
+    return weakest(tests) if tests else nothing
 
 
 def _rule_3_at_scale(scores: Scores) -> Iterator[Test]:
