@@ -56,6 +56,11 @@ def add_views(parser: argparse.ArgumentParser) -> None:
             help=meaning,
         )
     add("--fill-missing", action="store_true", help="put the column's median in each empty cell")
+    add(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="whether a first row of numbers names the columns (default: judge it, and warn)",
+    )
 
 
 def add_error_rate(parser: argparse.ArgumentParser) -> None:
@@ -73,7 +78,7 @@ def read_items(args: argparse.Namespace, show: Sequence[str] = ()) -> "Items":
     from pairclust.files import view_set
     from pairclust.files.views import Choices
 
-    choices = Choices(args.id, args.ignore, args.categorical, show, args.fill_missing)
+    choices = Choices(args.id, args.ignore, args.categorical, show, args.fill_missing, args.header)
     items = view_set.read_items(args.views, choices)
     for view in items.files:
         print(shown(view.summary()), flush=True)

@@ -10,8 +10,8 @@ from pairclust.files.sheet import Sheet
 
 NO_ID = "none"
 
-_ENOUGH_ROWS = 10
-"""Fewer rows may count up by chance."""
+ENOUGH_ROWS = 10
+"""In fewer rows, a pattern may be chance."""
 _SAVED_INDEX = re.compile(
     r"unnamed: ?\d+(\.\d+)*|\.\.\.\d+|level_\d|__index_level_\d__|row\.?names?"
 )
@@ -25,6 +25,8 @@ _MEASURE = re.compile(
     "distance|dose|level|size|count|length|width|height|weight|score|value|feature|f\\d|price|"
     "income|salary|population|amount|total|area|mass|volume).*"
 )
+_KINDS = ("id", "first name", "first text", "called id", "text", "name", "index", "counter")
+"""Of columns that tell the rows apart. The earliest kind gives the ids."""
 _ANSWERS = {"label", "labels", "class", "target", "cluster", "category", "species"}
 
 
@@ -37,55 +39,55 @@ def is_id_name(name: str) -> bool:
 def find_ids(
     sheet: Sheet, columns: Sequence[int], given: int | None
 ) -> tuple[int | None, list[int]]:
-    """Among these columns, the ids and the others that only name or number the rows.
+    """Among these columns, the ids and the others that only name or number the rows."""
+    kinds, is_leading = {}, len(sheet.values.columns) > 1
+    for j in columns:
+        if kind := _kind(sheet, j, is_leading, j == columns[0]):
+            kinds[j] = kind
+        is_leading &= kind in ("index", "counter") and j != columns[-2:][0]
 
-    A name alone decides nothing, except ``id``: an ``index`` may be a refractive one.
-    """
-    names = sheet.names
-    exact = [j for j in columns if names[j].lower() == "id"]
-    if len(sheet.values.columns) < 2:
-        return next(iter(exact), given), []
-    saved = [j for j in columns if _SAVED_INDEX.fullmatch(names[j].lower())]
-    counting, rest = [], [j for j in columns if j not in saved]
-    while rest[1:] and not is_id_name(names[rest[0]]):
-        if not names[rest[0]]:
-            saved.append(rest.pop(0))
-        elif _counts(sheet, rest[0]) and not _is_measure(names, rest[0]) and not counting:
-            counting.append(rest.pop(0))
-        else:
-            break
-    labelled = [j for j in rest if is_id_name(names[j]) and _is_discrete(sheet, j)]
-    said = [j for j in labelled if _says_id(names[j])]
-    distinct = [j for j in labelled if sheet.values[j].is_unique]
-    named = [j for j in distinct if not sheet.is_numeric(j) or j in rest[:1] or _counts(sheet, j)]
-    text = [j for j in dict.fromkeys([*columns[:1], *rest[:1]]) if sheet.is_text(j)]
-    candidates = [
-        *([] if given is None else [given]),
-        *exact,
-        *(j for j in text[:1] if j == columns[0] and sheet.values[j].is_unique),
-        *(j for j in said if j in distinct),
-        *(j for j in text if sheet.values[j].is_unique),
-        *named,
-        *saved,
-        *counting,
-        *said,  # These two repeat, which is refused.
-        *text,
-    ]
-    chosen = next(iter(candidates), None)
-    if chosen in exact:  # Beside the ids, a first "number" or "code" is a feature.
-        named = [j for j in named if not sheet.is_numeric(j) or _counts(sheet, j)]
-    for j in counting:
+    def rank(j: int) -> tuple[bool, bool, int]:
+        return kinds[j] != "id", not sheet.values[j].is_unique, _KINDS.index(kinds[j])
+
+    for j in (j for j, kind in kinds.items() if kind == "counter" and j != given):
         warnings.warn(
             f"{sheet.source}: column {sheet.label(j)} counts the rows, so it is no feature; if it "
             f"is one, pass --id {NO_ID}",
             stacklevel=2,
         )
-    return chosen, sorted({*exact, *said, *named, *saved, *counting} - {chosen})
+    chosen = min(kinds, key=rank, default=None) if given is None else given
+    return chosen, [j for j, kind in kinds.items() if j != chosen and "text" not in kind]
+
+
+def _kind(sheet: Sheet, j: int, is_leading: bool, is_first: bool) -> str | None:
+    """One of ``_KINDS``, or None for a feature. A leading column has only indexes before it.
+
+    A name alone decides nothing, except ``id``: an ``index`` may be a refractive one.
+    """
+    name = sheet.names[j]
+    if name.lower() == "id":
+        return "id"
+    if _SAVED_INDEX.fullmatch(name.lower()) and _is_discrete(sheet, j):
+        return "index"
+    if is_leading and not name:
+        return "first name" if is_first and sheet.is_text(j) else "index"
+    if is_id_name(name) and len(sheet.values.columns) > 1 and _is_discrete(sheet, j):
+        if is_first and sheet.is_text(j) and sheet.values[j].is_unique:
+            return "first name"
+        if _says_id(name):
+            return "called id"
+        if sheet.values[j].is_unique and (is_leading or sheet.is_text(j) or _counts(sheet, j)):
+            return "index" if name.lower() in ("index", "idx") else "name"
+    if is_leading and sheet.is_text(j):
+        return "first text" if is_first else "text"
+    if is_leading and _counts(sheet, j) and not _is_measure(sheet.names, j):
+        return "counter"
+    return None
 
 
 def warn_of_doubtful(sheet: Sheet, features: Sequence[int]) -> None:
     """Name the features that may be ids or known classes, where nothing settles it."""
-    if len(features) < 2 or len(sheet.values) < _ENOUGH_ROWS:
+    if len(features) < 2 or len(sheet.values) < ENOUGH_ROWS:
         return
     for j in (j for j in features if sheet.is_numeric(j) and _is_discrete(sheet, j)):
         name, column = sheet.label(j), sheet.values[j]
@@ -128,7 +130,7 @@ def _is_discrete(sheet: Sheet, column: int) -> bool:
 
 def _counts(sheet: Sheet, column: int) -> bool:
     """Whether it runs 0, 1, 2... or 1, 2, 3..., in any order."""
-    if not sheet.is_numeric(column) or len(sheet.values) < _ENOUGH_ROWS:
+    if not sheet.is_numeric(column) or len(sheet.values) < ENOUGH_ROWS:
         return False
     values = np.sort(sheet.values[column].to_numpy(dtype=float, na_value=np.nan))
     return values[0] in (0, 1) and bool((np.diff(values) == 1).all())

@@ -85,7 +85,6 @@ def _find_columns(source: Source) -> tuple[str, int, list[str], frames.LinkColum
     heads = {separator: source.head(separator) for separator in source.separators}
     rows = [(i, separator) for separator, head in heads.items() for i in range(len(head))]
     if not rows:
-        next(source.rows(","), None)  # Raises what kept it from being split.
         return ",", 0, list(COLUMNS), frames.LinkColumns(0, 1, 2, None)
     for i, separator in sorted(rows, key=lambda row: row[0]):
         (line, cells), *below = heads[separator][i:]

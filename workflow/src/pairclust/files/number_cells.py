@@ -21,6 +21,10 @@ def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
 
+def is_value(cell: str) -> bool:
+    return is_number(cell) or cell.lower() in TRUTHS
+
+
 def is_word(cell: str) -> bool:
     """Neither a value nor a mark for a missing one."""
     return not is_number(cell) and cell.lower() not in _NO_WORDS

@@ -1,10 +1,8 @@
 """A view's table as pandas parses it, before any column is given a role."""
 
-import io
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,10 +10,8 @@ import pandas as pd
 from pairclust.core.names import find_name
 from pairclust.files.number_cells import is_word
 from pairclust.files.source import Source
-from pairclust.files.tables import too_many_cells, unprotected
+from pairclust.files.tables import as_text
 
-_SPARE_COLUMNS = 4
-"""Read beyond the header, where cells must be empty."""
 # Before pandas 3.1 the default parser may be off in the last digit.
 _IS_OLD = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
 _EXACT = {"float_precision": "round_trip"} if _IS_OLD else {}
@@ -32,10 +28,7 @@ class Sheet:
 
     def cells(self, columns: Sequence[int]) -> pd.DataFrame:
         """Those columns as they are spelt in the file."""
-        text = self.read_text(list(columns)).loc[self.values.index, list(columns)]
-        cells = text.astype(object).where(text.notna(), "").to_numpy()
-        cleaned = np.frompyfunc(lambda cell: unprotected(str(cell).strip()), 1, 1)(cells)
-        table = pd.DataFrame(cleaned, text.index, text.columns, dtype=object)
+        table = as_text(self.read_text(list(columns)).loc[self.values.index, list(columns)])
         table.attrs = self.values.attrs
         return table
 
@@ -77,43 +70,12 @@ def parquet_sheet(source: Source) -> Sheet:
 def text_sheet(
     source: Source, separator: str, decimal: str, names: list[str], lines_above: int, titles: int
 ) -> Sheet:
-    width = len(names) + _SPARE_COLUMNS
-    # The lines are cut off here because skiprows loses a row after old Mac line ends.
-    above = re.match(rb"(?:[^\r\n]*(?:\r\n|\r|\n|\Z)){%d}" % lines_above, source.text)
-    header = separator.join(map(str, range(width))).encode() + b"\r\n"
-    text = header + memoryview(source.text)[above.end() if above else 0 :]
-
-    def parse(columns: Sequence[int], **options: Any) -> pd.DataFrame:
-        try:
-            with source.decoding():
-                frame = pd.read_csv(
-                    io.BytesIO(text),
-                    sep=r"\s+" if separator == " " else separator,
-                    usecols=columns,
-                    index_col=False,
-                    skipinitialspace=True,
-                    skip_blank_lines=False,
-                    keep_default_na=False,
-                    na_values=[""],
-                    low_memory=False,
-                    **options,
-                )
-        except pd.errors.ParserError as error:
-            list(source.rows(separator))  # Names the line, if a quote is left open.
-            raise ValueError(f"{source}: {error}") from None
-        return frame.rename(columns=int).set_axis(frame.index + lines_above + 1)
-
-    values = parse(range(width), decimal=decimal, **_EXACT)
-    filled = values.notna()
-    for column in values.select_dtypes(exclude=["number", "bool"]):
-        filled[column] &= values[column].astype(str).str.strip() != ""
-    for line in filled.index[filled.iloc[:, len(names) :].any(axis=1)]:
-        raise too_many_cells(source, line, np.flatnonzero(filled.loc[line])[-1] + 1, len(names))
-    used = filled.any()
-    columns = [column for column, name in enumerate(names) if name or used[column]]
-    values = values.loc[filled.any(axis=1), columns]
+    values = source.table(separator, lines_above, len(names), decimal=decimal, **_EXACT)
+    used = values.notna().any()
+    values = values[[column for column, name in enumerate(names) if name or used[column]]]
     values.attrs = {"separator": separator, "decimal": decimal}
     empty = values.index[-1] - values.index[0] + 1 - len(values) if len(values) else 0
     counts = {"title line": titles, "empty row": empty}
     passed_over = [f"{n:,} {what}{'s' * int(n > 1)}" for what, n in counts.items() if n]
-    return Sheet(source, names, values, lambda columns: parse(columns, dtype=object), passed_over)
+    read_text = partial(source.columns, separator, lines_above, len(names), dtype=object)
+    return Sheet(source, names, values, read_text, passed_over)

@@ -3,17 +3,20 @@
 import csv
 import gzip
 import io
+import re
 import sys
 import warnings
 import zlib
 from codecs import BOM_UTF8
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from importlib.util import find_spec
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pairclust.files.writing import STANDARD_STREAM
@@ -26,8 +29,8 @@ HEAD_ROWS = 60
 _SEPARATORS = ("\t", ";", "|", ",", " ")
 _SIGNATURES = {b"\x1f\x8b": "gzip", b"\x93NUMPY": "npy", b"PAR1\x15": "parquet", b"PK\3\4": "xlsx"}
 _ENGINES = {"xlsx": "openpyxl", "parquet": "pyarrow"}
-_END = "\0end"
-"""A line put after the last, which only an open quote joins to a row."""
+_SPARE_COLUMNS = 4
+"""Read beyond the header, where cells must be empty."""
 
 
 class Source:
@@ -51,6 +54,9 @@ class Source:
             return self.frame().to_csv(index=False, header=named, lineterminator="\r\n").encode()
         try:
             text = gzip.decompress(self.data) if self.format == "gzip" else self.data
+            text.decode()
+        except UnicodeDecodeError:
+            raise ValueError(f"{self} is not UTF-8 text; save it as 'CSV UTF-8'") from None
         except (OSError, EOFError, zlib.error) as error:
             raise ValueError(f"{self} is a damaged gzip file: {error}") from None
         return text.removeprefix(BOM_UTF8)
@@ -75,38 +81,57 @@ class Source:
         return frame
 
     def rows(self, separator: str) -> Iterator[Row]:
-        """The rows that hold anything."""
+        """The rows that hold anything, however many cells each has."""
         lines = io.TextIOWrapper(io.BytesIO(self.text), encoding="utf-8", newline="")
-        reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
-        last = 0
-        with self.decoding():
-            try:
-                for row in reader:
-                    if row and row[-1].endswith(_END) and row != [_END]:
-                        raise csv.Error("a quote is opened and never closed")
-                    cells, last = [cell.strip() for cell in row], reader.line_num
-                    if any(cells) and row != [_END]:
-                        yield last, cells
-            except csv.Error as error:
-                raise _Unsplittable(f"{self}, line {last + 1}: {error}") from None
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        rows = ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
+        return (row for row in rows if any(row[1]))
 
     def head(self, separator: str) -> list[Row]:
-        """The first rows, as far as this separator can split them."""
+        """The first rows, in which to look for the header, as far as this separator splits them."""
         rows: list[Row] = []
-        with suppress(_Unsplittable):
+        with suppress(csv.Error):
             rows.extend(islice(self.rows(separator), HEAD_ROWS))
         return rows
 
-    @contextmanager
-    def decoding(self) -> Iterator[None]:
+    def table(self, separator: str, above: int, width: int, **options: Any) -> pd.DataFrame:
+        """The rows that hold anything after line ``above``, by line. An empty cell is NaN."""
+        table = self.columns(separator, above, width, range(width + _SPARE_COLUMNS), **options)
+        filled = table.notna()
+        for column in table.select_dtypes(exclude=["number", "bool"]):
+            filled[column] &= table[column].astype(str).str.strip() != ""
+        for line in filled.index[filled.iloc[:, width:].any(axis=1)]:
+            raise ValueError(
+                f"{self}, line {line}: {np.flatnonzero(filled.loc[line])[-1] + 1} cells in a table "
+                f"of {width} columns; a cell that holds the separator needs quotes"
+            )
+        return table.iloc[:, :width][filled.any(axis=1)]
+
+    def columns(
+        self, separator: str, above: int, width: int, wanted: Sequence[int], **options: Any
+    ) -> pd.DataFrame:
+        # The lines are cut off here because skiprows loses a row after old Mac line ends.
+        cut = re.match(rb"(?:[^\r\n]*(?:\r\n|\r|\n|\Z)){%d}" % above, self.text)
+        header = separator.join(map(str, range(width + _SPARE_COLUMNS))).encode() + b"\r\n"
         try:
-            yield
-        except UnicodeDecodeError:
-            raise ValueError(f"{self} is not UTF-8 text; save it as 'CSV UTF-8'") from None
-
-
-class _Unsplittable(ValueError):
-    pass
+            table = pd.read_csv(
+                io.BytesIO(header + memoryview(self.text)[cut.end() if cut else 0 :]),
+                sep=r"\s+" if separator == " " else separator,
+                usecols=wanted,
+                index_col=False,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+                keep_default_na=False,
+                na_values=[""],
+                low_memory=False,
+                **options,
+            )
+        except pd.errors.ParserError as error:
+            if row := re.search(r"EOF inside string starting at row (\d+)", str(error)):
+                problem = f"line {int(row[1]) + above}: a quote is opened and never closed"
+                raise ValueError(f"{self}, {problem}") from None
+            raise ValueError(f"{self}: {error}") from None
+        return table.rename(columns=int).set_axis(table.index + above + 1)
 
 
 def require_engine(kind: str, path: object) -> None:

@@ -27,10 +27,6 @@ def read_rows(path: str | Path, separator: str) -> Iterator[Row]:
     return ((line, trimmed(cells)) for line, cells in Source(path).rows(separator))
 
 
-def first_rows(path: str | Path, separator: str) -> list[Row]:
-    return Source(path).head(separator)
-
-
 def read_table(
     path: str | Path, required: Sequence[str], optional: Sequence[str] = ()
 ) -> pd.DataFrame:
@@ -61,43 +57,27 @@ def renamed(header: Sequence[str], spellings: dict[str, list[str]]) -> list[str]
 
 
 def no_header(source: Source, required: Sequence[str]) -> ValueError:
-    first = next(source.rows(","), None)
+    first = next(iter(source.head(",")), None)
     found = f"its first line is {','.join(first[1])[:80]!r}" if first else "it is empty"
     return ValueError(f"{source} needs a header with the columns {', '.join(required)}; {found}")
 
 
 def table_below(
-    source: Source, separator: str, header_line: int, names: Sequence[str], used: Sequence[str]
+    source: Source, separator: str, header_line: int, names: Sequence[str], used: Sequence[str] = ()
 ) -> pd.DataFrame:
     for name in (name for name in used if names.count(name) > 1):
         raise ValueError(f"{source}, line {header_line}: two columns are called {name!r}")
-    body = (row for row in source.rows(separator) if row[0] > header_line)
-    table = table_of(body, names, separator, source)
-    table.attrs["format"] = source.format
+    table = as_text(source.table(separator, header_line, len(names), dtype=object))
+    table = table.set_axis(list(names), axis=1).rename_axis("line")
+    table.attrs = {"separator": separator, "format": source.format}
     return table
 
 
-def table_of(
-    rows: Iterable[Row], names: Sequence[str], separator: str, path: object
-) -> pd.DataFrame:
-    """Rows under these column names, as ``read_table`` returns them."""
-    cells_at = {}
-    for line, cells in rows:
-        if any(cells[len(names) :]):
-            raise too_many_cells(path, line, len(trimmed(cells)), len(names))
-        padding = [""] * (len(names) - len(cells))
-        cells_at[line] = [unprotected(cell) for cell in cells[: len(names)]] + padding
-    lines = pd.Index(list(cells_at), dtype=np.int64, name="line")
-    table = pd.DataFrame(list(cells_at.values()), index=lines, columns=list(names), dtype=object)
-    table.attrs["separator"] = separator
-    return table
-
-
-def too_many_cells(path: object, line: int, count: int, width: int) -> ValueError:
-    return ValueError(
-        f"{path}, line {line}: {count} cells in a table of {width} columns; "
-        "a cell that holds the separator needs quotes"
-    )
+def as_text(table: pd.DataFrame) -> pd.DataFrame:
+    """Each cell stripped, and empty where it is missing."""
+    cells = table.astype(object).where(table.notna(), "").to_numpy()
+    cleaned = np.frompyfunc(lambda cell: unprotected(str(cell).strip()), 1, 1)(cells)
+    return pd.DataFrame(cleaned, table.index, table.columns, dtype=object)
 
 
 def warn_of_unused(table: pd.DataFrame, used: Sequence[str], path: object) -> None:

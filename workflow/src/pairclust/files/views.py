@@ -33,6 +33,7 @@ class Choices(NamedTuple):
     categorical: Sequence[str] = ()
     show: Sequence[str] = ()
     fill_missing: bool = False
+    header: bool | None = None
 
     @property
     def named(self) -> list[str]:
@@ -81,7 +82,7 @@ def _parsed(source: Source, choices: Choices) -> Sheet | View:
         return View(source.name, None, rows, notes=notes)
     if source.format == "parquet":
         return parquet_sheet(source)
-    return text_sheet(source, *find_layout(source, choices.named))
+    return text_sheet(source, *find_layout(source, choices.named, choices.header))
 
 
 def _table_view(sheet: Sheet, choices: Choices) -> View:

@@ -11,7 +11,8 @@ import numpy as np
 
 from pairclust.core.types import Pixels
 from pairclust.faces.crops import cut_box
-from pairclust.files.tables import numbers, read_rows, table_of
+from pairclust.files.source import Source
+from pairclust.files.tables import numbers, table_below
 from pairclust.papers.cao2015.data.face_set import FaceSet
 from pairclust.papers.cao2015.data.images import CROP_SHAPE, read_image
 from pairclust.papers.cao2015.data.locations import FaceFiles
@@ -45,7 +46,7 @@ def _framed_faces(person: Path) -> Iterator[tuple[Path, Pixels]]:
     listing = person.with_name(f"{person.name}.labeled_faces.txt")
     if not listing.is_file():
         raise FileNotFoundError(f"{listing} does not exist; it holds the face boxes of {person}")
-    table = table_of(read_rows(listing, ","), _COLUMNS, ",", listing)
+    table = table_below(Source(listing), ",", 0, _COLUMNS)
     boxes = numbers(table, _COLUMNS[2:6], listing)
     for (line, name), box in zip(table["filename"].items(), boxes, strict=True):
         path, place = (
