@@ -67,6 +67,19 @@ def test_links_whose_meaning_is_not_plain(lines, message):
         read_links(saved(lines), IDS)
 
 
+def test_row_names_from_r_are_no_ids():
+    with pytest.warns(UserWarning, match="first column is taken as row names"):
+        links = read_tracks(saved('"id" "track" | "1" 2 1 | "2" 3 1'), list("123"))
+    assert links.must_link.tolist() == [[1, 2]]
+
+
+def test_whole_ids_may_be_saved_as_floats_but_not_rounded():
+    links = read_links(saved("a,b,relation | 7.0,1e+05,must"), ["7", "100000"])
+    assert links.must_link.tolist() == [[0, 1]]
+    with pytest.raises(ValueError, match=r"unknown id '1E\+05'"):
+        read_links(saved("a,b,relation | 7,1E+05,must"), ["7", "100000"])
+
+
 def test_confidences_and_unused_columns():
     lines = "a;b;relation;weight;Confidence | a;b;must;3;0,9 | a;b;cannot;1; | a;c;cannot;1;1"
     with pytest.warns(UserWarning, match="no use is made of the column 'weight'"):
@@ -123,6 +136,8 @@ def test_accents_match_however_they_are_composed():
         "Class;Name | 7;a | 2;c | 7;d | NA;e | 7;a",
         ",0 | a,7.0 | b, | c,2.0 | d,7.0",
         ",wine,label | 0,a,7 | 1,c,2 | 2,d,7",
+        ",id,species | 0,a,7 | 1,c,2 | 2,d,7",
+        "id,label | a,7 | b,#REF! | c,2 | d,7",
         "sample,species | a,7 | c,2 | d,7",
         "a\t7 | c\t2 | d\t7",
     ],
@@ -157,6 +172,11 @@ def test_doubtful_labels_are_named(lines, labels, message):
 def test_bad_labels(lines, message):
     with pytest.raises(ValueError, match=message):
         read_labels(saved(lines), IDS)
+
+
+def test_unknown_ids_are_not_passed_over_as_titles():
+    with pytest.warns(match="line 1 is taken as"), pytest.raises(ValueError, match="id 'y'"):
+        read_labels(saved("plant,kind | y,cat | z,cat | a,dog"), IDS)
 
 
 def test_an_earlier_result_may_hold_other_items():

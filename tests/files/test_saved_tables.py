@@ -71,6 +71,9 @@ SAVED = {
     "R with ids": (from_r(led_by("id", NAMES)), NAMES),
     "R with decimal commas": (from_r(TABLE, decimal=","), FROM_1),
     "European": (TABLE.to_csv(sep=";", decimal=","), FROM_0),
+    "R with numbered columns": (from_r(headed(1, 2)), FROM_1),
+    "index that repeats": (led_by("key_id", NAMES).set_axis([0, 1] * 15).to_csv(), NAMES),
+    "index reset before ids": (plain(led_by("gene", NAMES).reset_index()), NAMES),
     "printed": (TABLE.to_string(), FROM_0),
 }
 
@@ -118,7 +121,29 @@ def test_a_feature_that_resembles_ids_stays(name, cells, message):
 def test_a_first_row_that_may_be_a_header_stays_with_a_warning():
     view, said = read("1,2\n1.5,1.8\n5,8\n8,8\n")
     assert len(view.rows) == 4
-    assert "if it is a header" in said
+    assert "if it is a header, pass --header" in said
+    view, said = read("1,2\n1.5,1.8\n5,8\n8,8\n", header=True)
+    assert (len(view.rows), said) == (3, "")
+    view, said = read(plain(headed(1, 2)), header=False)
+    assert (view.rows.tolist(), said) == ([[1, 2], *X.tolist()], "")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (plain(led_by("gene", NAMES, headed(7.5, 4.5))), "line 1 is taken as an item"),
+        ("id;price\na;1.200\nb;980\n", "the point in 1.200 is taken as a decimal mark"),
+        ("id,x\na,1,25\nb,2,5\n", "if the commas are decimal marks"),
+        ("Data\n17\t2.5\n12\t1.5\n", "line 1 is taken as a title"),
+    ],
+)
+def test_what_cannot_be_settled_is_named(text, message):
+    assert message in read(text)[1]
+
+
+def test_a_row_of_sums_without_a_name_is_refused():
+    with pytest.raises(ValueError, match="line 32: a row of totals"):
+        read(plain(pd.concat([TABLE, TABLE.sum().to_frame().T])))
 
 
 def test_one_column_with_decimal_commas():

@@ -124,9 +124,9 @@ def _setting(text: str) -> tuple[str, Any]:
     name, equals, value = text.partition("=")
     if not equals:
         raise argparse.ArgumentTypeError(f"must be NAME=VALUE, not {text!r}")
+    if value.lower() in _CONSTANTS:
+        return name, _CONSTANTS[value.lower()]
     try:
-        return name, _CONSTANTS[value.lower()] if value.lower() in _CONSTANTS else literal_eval(
-            value
-        )
+        return name, literal_eval(value)
     except (ValueError, SyntaxError):
         return name, value

@@ -42,6 +42,8 @@ def read_knowledge(
 
     source = " and ".join(map(str, filter(None, (args.links, args.tracks, args.labels))))
     pairs = Constraints(len(items.ids)) if links is None else links
+    if args.links:
+        _print_pairs(args.links, pairs)
     labels = read_labels(args.labels, items.ids, items.id_columns) if args.labels else None
     if labels is not None:
         sizes = Counter(filter(None, labels))
@@ -55,8 +57,15 @@ def read_knowledge(
             raise ValueError(f"-k {args.k} is fewer than the {len(sizes)} labels of {args.labels}")
     try:
         if args.tracks:
-            pairs = combined(read_tracks(args.tracks, items.ids, items.id_columns), pairs)
+            tracks = read_tracks(args.tracks, items.ids, items.id_columns)
+            _print_pairs(args.tracks, tracks)
+            pairs = combined(tracks, pairs)
         everything = pairs if labels is None else combined(Constraints.from_labels(labels), pairs)
     except InconsistentConstraints as error:
         raise in_own_ids(error, items.ids, source) from None
     return Knowledge(everything, pairs, labels, source)
+
+
+def _print_pairs(path: Path, links: "Constraints") -> None:
+    must, cannot = links.only("must").n_known, links.only("cannot").n_known
+    print(f"Read {path}: {counted(must, 'must-link')}, {counted(cannot, 'cannot-link')}.")

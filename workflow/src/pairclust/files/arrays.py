@@ -31,12 +31,9 @@ def read_array(source: Source, fill_missing: bool) -> tuple[Any, int]:
     if not np.isfinite(values).all():
         cells = sparse.coo_array(rows)
         bad = np.argmin(np.isfinite(cells.data))
-        raise ValueError(
-            f"{source}, row {cells.row[bad]}, column {cells.col[bad]}: {cells.data[bad]} is not "
-            "finite"
-            + "; pass --fill-missing"
-            * bool(np.isnan(cells.data[bad]) and not fill_missing)
-        )
+        fix = "; pass --fill-missing" if np.isnan(cells.data[bad]) and not fill_missing else ""
+        place = f"{source}, row {cells.row[bad]}, column {cells.col[bad]}"
+        raise ValueError(f"{place}: {cells.data[bad]} is not finite{fix}")
     return rows, filled
 
 

@@ -5,15 +5,17 @@ from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
 
+from pairclust.files.number_cells import without_decimals
+
 
 class ItemIndex:
     def __init__(self, ids: Sequence[str]) -> None:
         self._rows = {str(name): row for row, name in enumerate(ids)}
 
     def find(self, name: str) -> int | None:
-        return (
-            self._rows[name] if name in self._rows else self._composed.get(normalize("NFC", name))
-        )
+        if name in self._rows:
+            return self._rows[name]
+        return self._composed.get(normalize("NFC", without_decimals(name)))
 
     def row(self, name: str, path: str | Path, line: int) -> int:
         """The row of the item that a line of a file names."""

@@ -11,44 +11,52 @@ from pairclust.files.item_ids import ItemIndex
 from pairclust.files.source import Source, trimmed
 from pairclust.files.tables import no_header, renamed, table_below, unprotected, warn_of_unused
 
+_INDEXES = ["", "index", "unnamed: 0"]
+
 
 def read_item_table(
     path: Path, index: ItemIndex, id_columns: Sequence[str], spellings: dict[str, list[str]]
 ) -> pd.DataFrame:
     """The column id, the first key of ``spellings`` and, if they are there, its other keys.
 
-    ``id_columns`` are what the views call their ids. Where there is one key, two columns may have
-    any header or none, if the first holds ids.
+    ``id_columns`` are what the views call their ids. Of the ids and a single key, one may have any
+    name. In a table of two columns both may, or have none.
     """
     source, wanted = Source(path), ["id", *spellings]
     heads = {separator: source.head(separator) for separator in source.separators}
+
+    def is_item(cell: str) -> bool:
+        return index.find(unprotected(cell)) is not None
+
     for separator, head in heads.items():
         for line, cells in head:
             names = renamed(trimmed(cells), {"id": ["id", *id_columns], **spellings})
+            free = [j for j, name in enumerate(names) if name not in (*wanted, *_INDEXES)]
             if "id" not in names and wanted[1] in names:
-                free = [j for j, name in enumerate(names) if name not in wanted]
-                id_like = [j for j in free if is_id_name(cells[j])]
-                choices = id_like or [j for j in free if names[j]] or free
-                if len(choices) == 1 and index.find(unprotected(cells[choices[0]])) is None:
-                    names[choices[0]] = "id"
-                elif not id_like and not names[0]:  # A saved index.
+                free = [j for j in free if is_id_name(cells[j])] or free
+                if len(free) == 1 and not is_item(cells[free[0]]):
+                    names[free[0]] = "id"
+                elif names[0] in _INDEXES and not any(is_id_name(cells[j]) for j in free):
                     names[0] = "id"
+            elif wanted[1] not in names and len(spellings) == len(free) == 1 and line == head[0][0]:
+                names[free[0]] = wanted[1]
             if {"id", wanted[1]} <= set(names):
                 table = table_below(source, separator, line, names, wanted)
-                warn_of_unused(table, wanted, source)
+                warn_of_unused(table.drop(columns=_INDEXES, errors="ignore"), wanted, source)
                 return table
     for separator, head in heads.items() if len(spellings) == 1 else ():
-        for i, (line, cells) in enumerate(head):
-            is_item = index.find(unprotected(cells[0])) is not None
-            if is_item and len(cells) > 1 and not any(cells[2:]):
-                above, (corner, *_) = head[i - 1] if i else (0, [""])
-                if corner and not is_id_name(corner) and corner not in id_columns:
-                    warnings.warn(f"{source}, line {above} is taken as the header", stacklevel=2)
-                elif not i and cells == ["0", "1"]:
-                    warnings.warn(f"{source}, line {line} is taken as an item", stacklevel=2)
-                return table_below(source, separator, above, wanted, wanted)
+        rows = [(line, cells) for line, cells in head if len(cells) > 1]
+        if any(is_item(cells[0]) for _, cells in rows) and len(trimmed(rows[0][1])) < 3:
+            line, (corner, name, *_) = rows[0]
+            if is_item(corner) and (corner, name) == ("0", "1"):
+                warnings.warn(f"{source}, line {line} is taken as an item", stacklevel=2)
+            elif not (is_item(corner) or is_id_name(corner) or corner in ("", *id_columns)):
+                warnings.warn(f"{source}, line {line} is taken as the header", stacklevel=2)
+            if is_item(corner):  # No header; perhaps a title, or R's name for the second column.
+                line = max((above for above, _ in head if above < line), default=0)
+            return table_below(source, separator, line, wanted)
     if not any(heads.values()) and len(spellings) == 1:
-        return table_below(source, ",", 0, wanted, wanted)
+        return table_below(source, ",", 0, wanted)
     raise no_header(source, wanted[:2])
 
 

@@ -1,6 +1,5 @@
 """Labels files: a class or a cluster for some of the items."""
 
-import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +9,7 @@ import pandas as pd
 from pairclust.core.names import name_key
 from pairclust.files.item_ids import ItemIndex
 from pairclust.files.item_tables import item_rows, read_item_table
-from pairclust.files.number_cells import MISSING, number
+from pairclust.files.number_cells import MISSING, without_decimals
 from pairclust.files.tables import protected, write_table
 
 Labels = list[str | None]
@@ -25,7 +24,7 @@ def read_labels(path: Path, ids: Sequence[str], id_columns: Sequence[str] = ()) 
     """Spellings of one name, such as Cat and cat, are one label."""
     index = ItemIndex(ids)
     table = read_item_table(path, index, id_columns, {"label": _CLASSES})
-    cells = table["label"].map(_without_decimals)
+    cells = table["label"].map(without_decimals)
     keys = cells.map(name_key)
     has_signs = set(keys) - MISSING == {"1", "-1"}
     given = ~keys.isin(_NO_LABEL - {"-1"} if has_signs else _NO_LABEL)
@@ -48,7 +47,7 @@ def read_clusters(path: Path, ids: Sequence[str], id_columns: Sequence[str] = ()
     known = table[[index.find(name) is not None for name in table["id"]] or slice(0)]
     if known.empty:
         raise ValueError(f"{path} names none of the items, such as {ids[0]!r}")
-    known = known.assign(label=known["cluster"].map(_without_decimals))
+    known = known.assign(label=known["cluster"].map(without_decimals))
     return _spread(known[~known["label"].str.lower().isin({*MISSING, "-1"})], index, len(ids), path)
 
 
@@ -66,9 +65,3 @@ def _spread(table: pd.DataFrame, index: ItemIndex, n_items: int, path: Path) -> 
     table = table[["id", "label"]].drop_duplicates()
     label_of = dict(zip(item_rows(table, index, path), table["label"], strict=True))
     return [label_of.get(row) for row in range(n_items)]
-
-
-def _without_decimals(cell: str) -> str:
-    """pandas writes 2 as 2.0 in a column that has gaps."""
-    is_float = re.fullmatch(r"-?\d+[.,]0+|-?\d([.,]\d+)?[eE]\+\d+", cell)
-    return f"{number(cell):.15g}" if is_float else cell

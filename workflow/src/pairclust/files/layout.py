@@ -11,7 +11,14 @@ import numpy as np
 from pairclust.core.names import find_name
 from pairclust.core.types import FloatArray
 from pairclust.files.id_columns import ENOUGH_ROWS, is_id_name
-from pairclust.files.number_cells import has_decimal_comma, is_number, is_value, is_word, number
+from pairclust.files.number_cells import (
+    MAYBE_THOUSANDS,
+    has_decimal_comma,
+    is_number,
+    is_value,
+    is_word,
+    number,
+)
 from pairclust.files.source import Source, trimmed
 
 
@@ -37,14 +44,22 @@ def find_layout(source: Source, named: Sequence[str], has_header: bool | None) -
     names = [str(j + 1) for j in range(head.width)] if header is None else head.names(header)
     body = [cell for cells in head.rows[start:] for cell in cells]
 
-    may_be_split = head.separator == "," and all(cell.lstrip("-").isdecimal() for cell in body)
+    values = list(filter(is_value, body))
+    may_be_split = head.separator == "," and all(cell.lstrip("-").isdecimal() for cell in values)
     advice = "; if the commas are decimal marks, save the file with decimal points" * may_be_split
     if header is None and start:
         head.warn(start - 1, f"is taken as a title{advice}")
-    elif header is None and may_be_split and head.width == 2 and head.rows[ENOUGH_ROWS:]:
+    elif header is None and may_be_split and head.width == 2 and values == body:
         head.warn(0, f"is taken as two numbers{advice}")
     elif header is not None and head.separator == "," and len(names) > len(head.rows[header]):
         head.warn(header, f"lacks a name, so the first column is taken as row names{advice}")
+    dotted = [cell for cell in values if "." in cell]
+    if head.separator == ";" and dotted and all(map(MAYBE_THOUSANDS.fullmatch, dotted)):
+        warnings.warn(
+            f"{source}: the point in {dotted[0]} is taken as a decimal mark; if it marks "
+            "thousands, save the numbers without it",
+            stacklevel=2,
+        )
     return Layout(
         head.separator,
         "," if head.separator != "," and any(map(has_decimal_comma, body)) else ".",
@@ -161,15 +176,24 @@ class _Head:
             is_odd = decimals >= 0.8 or (len(row) > 3 and not any(map(_is_series, below)))
             stands_out = is_far or (is_series and is_odd)
             is_header = is_long and len(row) > 1 and is_rising and stands_out
+        has_digit = [bool(re.search(r"\d", "".join(cells[:1]))) for cells in self.rows[i:]]
+        has_odd_id = not has_digit[0] and all(has_digit[1:])
         if is_header:
             self.warn(i, "counts the columns and is taken as their names; if not, pass --no-header")
-        elif is_far or is_series or (is_long and decimals == 1):
+        elif (
+            is_far
+            or (is_series and (is_long or len(row) > 1))
+            or (is_long and (decimals == 1 or has_odd_id))
+        ):
             self.warn(i, "is taken as an item; if it is a header, pass --header")
         return bool(is_header)
 
     def _lacks_corner(self, i: int) -> bool:
         """R leaves out the header of its row names."""
-        return self._lengths[i] == self.width - 1 and self._has_row_names(i)
+        if self._lengths[i] != self.width - 1 or not self._has_row_names(i):
+            return False
+        # One word above two columns of numbers is more likely a title.
+        return self._numeric != [0, 1] or self.width > 2 or self.rows[i + 1][:1] in (["0"], ["1"])
 
     def _has_row_names(self, above: int) -> bool:
         column = [cells[0] for cells in self.rows[above + 1 :] if cells]

@@ -105,7 +105,9 @@ def _find_columns(source: Source) -> tuple[str, int, list[str], frames.LinkColum
 
 def _is_pair(cells: list[str], below: list[Row], has_header: bool) -> bool:
     """In ``a,b,same`` the last word may be a relation, or a question that the rows answer."""
-    if len(cells) not in (3, 4) or not frames.is_relation(cells[2]) or any(map(is_word, cells[3:])):
+    if len(cells) not in (3, 4) or not cells[0]:
+        return False
+    if not frames.is_relation(cells[2]) or any(map(is_word, cells[3:])):
         return False
     answers = [row[2] for _, row in below if row[2:]]
     if has_header and not is_word(cells[2]):  # Under an unknown name, ones may be weights.

@@ -11,9 +11,10 @@ import pandas as pd
 from pairclust.core.types import FloatArray
 
 MISSING = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "none", "?"}
+MISSING |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?"}  # A spreadsheet's failed formulas.
 TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _NUMBER = re.compile(r"[+\-\N{MINUS SIGN}]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
-_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _NO_WORDS = {*MISSING, *TRUTHS, "inf", "-inf"}
 
 
@@ -31,7 +32,7 @@ def is_word(cell: str) -> bool:
 
 
 def has_decimal_comma(cell: str) -> bool:
-    return "," in cell and is_number(cell) and not _MAYBE_THOUSANDS.fullmatch(cell)
+    return "," in cell and is_number(cell) and not MAYBE_THOUSANDS.fullmatch(cell)
 
 
 def number(cell: str) -> float:
@@ -41,6 +42,12 @@ def number(cell: str) -> float:
         return math.nan if "_" in cell else float(plain)
     except ValueError:
         return math.nan
+
+
+def without_decimals(cell: str) -> str:
+    """pandas may write 2 as 2.0, and NumPy as 2.00e+00. A spreadsheet's 2E+15 has lost digits."""
+    is_float = re.fullmatch(r"-?\d{1,15}[.,]0+|-?\d([.,]\d+)?e\+(0\d|1[0-4])", cell)
+    return f"{number(cell):.15g}" if is_float else cell
 
 
 def numbers(

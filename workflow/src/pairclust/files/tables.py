@@ -67,6 +67,14 @@ def table_below(
 ) -> pd.DataFrame:
     for name in (name for name in used if names.count(name) > 1):
         raise ValueError(f"{source}, line {header_line}: two columns are called {name!r}")
+    body = [trimmed(cells) for line, cells in source.head(separator) if line > header_line]
+    firsts = {cells[0] for cells in body if len(cells) == len(names) + 1 and cells[0].isdecimal()}
+    if header_line and separator in " \t" and 0 < len(firsts) == len(body):  # R's write.table
+        warnings.warn(
+            f"{source}, line {header_line} lacks a name, so the first column is taken as row names",
+            stacklevel=2,
+        )
+        names = ["", *names]
     table = as_text(source.table(separator, header_line, len(names), dtype=object))
     table = table.set_axis(list(names), axis=1).rename_axis("line")
     table.attrs = {"separator": separator, "format": source.format}

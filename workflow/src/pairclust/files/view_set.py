@@ -47,10 +47,6 @@ def read_items(paths: Sequence[Path], choices: Choices = Choices()) -> Items:  #
     return items
 
 
-def read_views(paths: Sequence[Path]) -> tuple[list[str], list[Any]]:
-    return read_items(paths)[:2]
-
-
 def _check_one_order(unnamed: View, named: list[View]) -> None:
     first = named[0]
     for other in (view for view in named if view.ids != first.ids):

@@ -14,7 +14,7 @@ from pairclust.core.names import find_name, suggestion
 from pairclust.core.types import FloatArray
 from pairclust.files.arrays import read_array
 from pairclust.files.features import fill_gaps, indicators, numeric_features
-from pairclust.files.id_columns import NO_ID, find_ids, warn_of_doubtful
+from pairclust.files.id_columns import ENOUGH_ROWS, NO_ID, find_ids, warn_of_doubtful
 from pairclust.files.layout import find_layout
 from pairclust.files.sheet import Sheet, parquet_sheet, text_sheet
 from pairclust.files.source import Source
@@ -106,7 +106,7 @@ def _table_view(sheet: Sheet, choices: Choices) -> View:
     ids = None if id_column is None else _ids(sheet, id_column)
     rows, features = numeric_features(sheet, numeric), [sheet.label(j) for j in numeric]
     filled = fill_gaps(sheet, numeric, rows, choices.fill_missing)
-    if ids and len(ids) > 2 and numeric and _ends_in_totals(ids, rows):
+    if len(rows) > 2 and numeric and _ends_in_totals(ids, rows):
         line = sheet.values.index[-1]
         raise ValueError(f"{sheet.source}, line {line}: a row of totals is no item; delete it")
     if choices.id != NO_ID:
@@ -135,6 +135,7 @@ def _table_view(sheet: Sheet, choices: Choices) -> View:
 def _ids(sheet: Sheet, column: int) -> list[str]:
     cells, name = sheet.cells([column])[column], quote(sheet.label(column))
     fix = f"if it holds no ids, pass --ignore {name}, --categorical {name} or --id COLUMN"
+    fix += f"; --id {NO_ID} keeps it as a feature" * sheet.is_numeric(column)
     for line, cell in cells[cells.duplicated() | (cells == "")].items():
         problem = f"{cell!r} is on line {(cells == cell).idxmax()} too" if cell else "is empty"
         raise ValueError(
@@ -150,14 +151,15 @@ def _ids(sheet: Sheet, column: int) -> list[str]:
     return cells.tolist()
 
 
-def _ends_in_totals(ids: list[str], rows: FloatArray) -> bool:
-    name = ids[-1].casefold().removeprefix("grand ")
-    sums = name in ("total", "totals", "sum", "all") and np.allclose(
-        rows[-1], rows[:-1].sum(0), 0.01
-    )
-    return sums or (
-        name in ("mean", "average", "all") and np.allclose(rows[-1], rows[:-1].mean(0), 0.01)
-    )
+def _ends_in_totals(ids: list[str] | None, rows: FloatArray) -> bool:
+    last, rest = rows[-1], rows[:-1]
+    name = ids[-1].casefold().removeprefix("grand ") if ids else ""
+    is_odd = not ids and len(rest) >= ENOUGH_ROWS and (last > 3 * rest.max(axis=0)).all()
+    if (is_odd or name in ("total", "totals", "sum", "all")) and np.allclose(
+        last, rest.sum(0), 0.01
+    ):
+        return True
+    return name in ("mean", "average", "all") and np.allclose(last, rest.mean(0), 0.01)
 
 
 def _filled_note(count: int) -> list[str]:

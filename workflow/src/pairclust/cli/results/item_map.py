@@ -61,12 +61,8 @@ def item_map(items: Items, clusters: IntArray, wanted: IntArray) -> ItemMap:
 
 
 def _reduced(rows: FloatArray | sparse.csr_array) -> FloatArray:
-    if sparse.issparse(rows):
-        from sklearn.utils.extmath import randomized_svd
-
-        left, values, _ = randomized_svd(rows, _COMPONENTS, random_state=0)
-        rows = left * values
-    return principal_components(rows - rows.mean(axis=0), _COMPONENTS, rough=True)
+    centred = rows if sparse.issparse(rows) else rows - rows.mean(axis=0)
+    return principal_components(centred, _COMPONENTS, rough=True)
 
 
 def _mixing(points: FloatArray, clusters: IntArray) -> float:
