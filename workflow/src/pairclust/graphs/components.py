@@ -15,9 +15,7 @@ class DisconnectedGraph(UserWarning):
     """No edge says which of the graph's components belong together."""
 
 
-def check_connected(
-    graphs: Sequence[Any], links: Constraints, k: int, remedy: str, stacklevel: int = 4
-) -> None:
+def check_connected(graphs: Sequence[Any], links: Constraints, k: int, remedy: str) -> None:
     """Warn if the graphs and the must-links together leave more than ``k`` components."""
     edges = sum(sparse.csr_array(graph != 0) for graph in graphs)
     blocks = known_blocks(links)
@@ -29,5 +27,5 @@ def check_connected(
             f"the graph falls into {count:,} components, more than the {k} clusters, so the "
             f"features do not say which of them share a cluster; {remedy} or ask for more clusters",
             DisconnectedGraph,
-            stacklevel=stacklevel,
+            stacklevel=5,
         )

@@ -1,5 +1,6 @@
 """Constrained multi-view face clustering (Cao et al. 2015, section III-E)."""
 
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -8,12 +9,13 @@ import numpy as np
 from pairclust.constraints.links import Constraints
 from pairclust.core.progress import progress
 from pairclust.core.settings import check_choice, check_count, check_number
-from pairclust.core.types import IntArray, Seed
+from pairclust.core.types import IntArray
 from pairclust.graphs.coregularisation import LinkedGraph, objective, sweeps
 from pairclust.graphs.spectral import embedding_labels
 from pairclust.methods.subspace_base import SubspaceClusterer
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class CMVFC(SubspaceClusterer):
     """:class:`CSVFC` on each view, with the views' embeddings drawn together by ``gamma``.
 
@@ -24,36 +26,11 @@ class CMVFC(SubspaceClusterer):
 
     _multi_view = True
 
-    def __init__(
-        self,
-        n_clusters: int = 2,
-        *,
-        alpha: float = 1.0,
-        beta: float = 0.1,
-        gamma: float = 1.0,
-        n_sweeps: int = 5,
-        labels_from: str = "stacked",
-        alpha_z: float | None = 5.0,
-        alpha_e: float | None = 20.0,
-        centre: bool = True,
-        solver: str = "fast",
-        affinity: str = "sparse_code",
-        n_jobs: int | None = None,
-        random_state: Seed = 0,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.alpha = alpha
-        self.beta = beta
-        self.gamma = gamma
-        self.n_sweeps = n_sweeps
-        self.labels_from = labels_from
-        self.alpha_z = alpha_z
-        self.alpha_e = alpha_e
-        self.centre = centre
-        self.solver = solver
-        self.affinity = affinity
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    alpha: float = 1.0
+    beta: float = 0.1
+    gamma: float = 1.0
+    n_sweeps: int = 5
+    labels_from: str = "stacked"
 
     def _check_settings(self) -> None:
         super()._check_settings()

@@ -1,6 +1,7 @@
 """Flexible constrained spectral clustering (Wang and Davidson 2010; K-way form 2014)."""
 
 import warnings
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy import linalg
 
 from pairclust.constraints.links import Constraints, known_blocks
 from pairclust.core.settings import check_number
-from pairclust.core.types import FloatArray, IntArray, Seed
+from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.kmeans import kmeans_labels
 from pairclust.graphs.spectral import normalised_affinity
 from pairclust.methods.kernel_base import KernelClusterer
@@ -21,6 +22,7 @@ class NarrowCuts(UserWarning):
     """CSC's cuts describe a few linked items and hardly the rest."""
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class CSC(KernelClusterer):
     """The cheapest normalised cuts among those that satisfy the links well enough.
 
@@ -42,20 +44,7 @@ class CSC(KernelClusterer):
     random_state : seeds k-means.
     """
 
-    def __init__(
-        self,
-        n_clusters: int = 8,
-        *,
-        affinity: str = "rbf",
-        sigma: float | None = None,
-        width: float = 1.0,
-        slack: float = 0.0,
-        random_state: Seed = None,
-    ) -> None:
-        super().__init__(
-            n_clusters, affinity=affinity, sigma=sigma, width=width, random_state=random_state
-        )
-        self.slack = slack
+    slack: float = 0.0
 
     def _check_settings(self) -> None:
         super()._check_settings()

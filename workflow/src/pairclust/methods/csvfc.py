@@ -1,5 +1,6 @@
 """Constrained single-view face clustering (Cao et al. 2015, sections III-C and III-D)."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -7,13 +8,14 @@ from scipy import sparse
 
 from pairclust.constraints.links import Constraints, known_blocks
 from pairclust.core.settings import check_choice, check_number
-from pairclust.core.types import FloatArray, IntArray, Seed
+from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.coregularisation import LinkedGraph, objective
 from pairclust.graphs.eigen import top_eigenvectors
 from pairclust.graphs.spectral import embedding_labels, inverse_root
 from pairclust.methods.subspace_base import SubspaceClusterer
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class CSVFC(SubspaceClusterer):
     """Linked items may not code each other, and the links then shape the embedding.
 
@@ -23,36 +25,11 @@ class CSVFC(SubspaceClusterer):
     :class:`SSC`. Fitting sets ``affinity_matrix_``, ``embedding_`` and its ``objective_``.
     """
 
-    def __init__(
-        self,
-        n_clusters: int = 2,
-        *,
-        alpha: float = 1.0,
-        beta: float = 0.1,
-        link_form: str = "regularised",
-        zeta: float = 1.0,
-        eta: float = 0.1,
-        alpha_z: float | None = 5.0,
-        alpha_e: float | None = 20.0,
-        centre: bool = True,
-        solver: str = "fast",
-        affinity: str = "sparse_code",
-        n_jobs: int | None = None,
-        random_state: Seed = 0,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.alpha = alpha
-        self.beta = beta
-        self.link_form = link_form
-        self.zeta = zeta
-        self.eta = eta
-        self.alpha_z = alpha_z
-        self.alpha_e = alpha_e
-        self.centre = centre
-        self.solver = solver
-        self.affinity = affinity
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    alpha: float = 1.0
+    beta: float = 0.1
+    link_form: str = "regularised"
+    zeta: float = 1.0
+    eta: float = 0.1
 
     def _check_settings(self) -> None:
         super()._check_settings()

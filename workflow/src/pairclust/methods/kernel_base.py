@@ -1,5 +1,6 @@
 """What CSC and CSC-AP share: a dense affinity, Gaussian or given."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from scipy import sparse
@@ -10,23 +11,16 @@ from pairclust.graphs.gaussian_kernel import gaussian_kernel
 from pairclust.methods.base import ConstrainedClusterer
 
 
+@dataclass(eq=False, repr=False)
 class KernelClusterer(ConstrainedClusterer):
     _max_items = 5000
 
-    def __init__(
-        self,
-        n_clusters: int = 8,
-        *,
-        affinity: str = "rbf",
-        sigma: float | None = None,
-        width: float = 1.0,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.affinity = affinity
-        self.sigma = sigma
-        self.width = width
-        self.random_state = random_state
+    n_clusters: int = 8
+    _: KW_ONLY
+    affinity: str = "rbf"
+    sigma: float | None = None
+    width: float = 1.0
+    random_state: Seed = None
 
     def _check_settings(self) -> None:
         check_choice("affinity", self.affinity, ("rbf", "precomputed"))

@@ -1,5 +1,6 @@
 """Face clustering by mutual information (Vretos, Solachidis and Pitas 2011)."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ _MOST_BINS = {"grey": 256, "hue-saturation": 16}
 _FACES_AT_ONCE = 32
 
 
+@dataclass(eq=False, repr=False)
 class MIVFC(ConstrainedClusterer):
     """Spectral clustering of the rows of a matrix of normalised mutual information.
 
@@ -40,20 +42,12 @@ class MIVFC(ConstrainedClusterer):
 
     _max_items = 5000
 
-    def __init__(
-        self,
-        n_clusters: int = 8,
-        *,
-        channels: str = "grey",
-        n_bins: int | None = None,
-        cannot_similarity: float = 0.5,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.channels = channels
-        self.n_bins = n_bins
-        self.cannot_similarity = cannot_similarity
-        self.random_state = random_state
+    n_clusters: int = 8
+    _: KW_ONLY
+    channels: str = "grey"
+    n_bins: int | None = None
+    cannot_similarity: float = 0.5
+    random_state: Seed = None
 
     def _check_settings(self) -> None:
         check_choice("channels", self.channels, _DEFAULT_BINS)

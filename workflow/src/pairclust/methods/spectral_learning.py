@@ -1,5 +1,6 @@
 """Spectral Learning (Kamvar, Klein and Manning 2003), which Voiron calls Active Clustering."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,16 +10,15 @@ from scipy.sparse.csgraph import connected_components
 from pairclust.constraints.blocks import Blocks
 from pairclust.constraints.links import Constraints, known_blocks
 from pairclust.constraints.pairs import membership, pair_keys, pair_matrix
-from pairclust.core.settings import check_choice, check_count
-from pairclust.core.types import FloatArray, IntArray, Seed
-from pairclust.graphs.components import check_connected
+from pairclust.core.settings import check_count
+from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.eigen import top_eigenvectors
-from pairclust.graphs.gaussian_graph import gaussian_graph, unit_edges
 from pairclust.graphs.spectral import embedding_labels
-from pairclust.methods.base import ConstrainedClusterer
+from pairclust.methods.neighbour_base import NeighbourClusterer
 
 
-class SpectralLearning(ConstrainedClusterer):
+@dataclass(eq=False, repr=False, kw_only=True)
+class SpectralLearning(NeighbourClusterer):
     """Spectral clustering of a graph whose must-links are set to 1 and cannot-links to 0.
 
     The pairs are used as passed, and may be broken; propagate them first to make them count more.
@@ -34,33 +34,18 @@ class SpectralLearning(ConstrainedClusterer):
     random_state : int, generator or None
     """
 
-    def __init__(
-        self,
-        n_clusters: int = 8,
-        *,
-        affinity: str = "nearest_neighbors",
-        n_neighbors: int = 5,
-        n_init: int = 10,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.affinity = affinity
-        self.n_neighbors = n_neighbors
-        self.n_init = n_init
-        self.random_state = random_state
+    n_init: int = 10
 
     def _check_settings(self) -> None:
-        check_choice("affinity", self.affinity, ("nearest_neighbors", "precomputed"))
-        check_count("n_neighbors", self.n_neighbors)
+        super()._check_settings()
         check_count("n_init", self.n_init)
 
     def _cluster(self, views: list[Any], links: Constraints, rng: np.random.Generator) -> IntArray:
         if (labels := self._trivial_labels(links.n_items)) is not None:
             return labels
-        graph = views[0] if self._precomputed else gaussian_graph(views[0], self.n_neighbors)
-        remedy = "add edges" if self._precomputed else "raise n_neighbors"
-        check_connected([graph], links, self.n_clusters, remedy)
-        vectors = edited_embedding(unit_edges(graph), known_blocks(links), self.n_clusters)
+        vectors = edited_embedding(
+            self._edges(views[0], links), known_blocks(links), self.n_clusters
+        )
         return embedding_labels(vectors, self.n_clusters, rng, self.n_init)
 
 

@@ -1,6 +1,7 @@
 """Unsupervised logistic discriminant metric learning (Cinbis, Verbeek and Schmid 2011)."""
 
 import warnings
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from pairclust.methods.base import ConstrainedClusterer
 _MAX_PAIRS = 10_000_000
 
 
+@dataclass(eq=False, repr=False)
 class ULDML(ConstrainedClusterer):
     """K-means in a low-rank metric, fitted by logistic regression to tell the two kinds of link.
 
@@ -33,22 +35,13 @@ class ULDML(ConstrainedClusterer):
     random_state : seeds k-means.
     """
 
-    def __init__(
-        self,
-        n_clusters: int = 8,
-        *,
-        n_components: int = 100,
-        rank: int = 35,
-        penalty: float = 1e-3,
-        max_iter: int = 100,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.n_components = n_components
-        self.rank = rank
-        self.penalty = penalty
-        self.max_iter = max_iter
-        self.random_state = random_state
+    n_clusters: int = 8
+    _: KW_ONLY
+    n_components: int = 100
+    rank: int = 35
+    penalty: float = 1e-3
+    max_iter: int = 100
+    random_state: Seed = None
 
     def _check_settings(self) -> None:
         for name in ("n_components", "rank", "max_iter"):

@@ -1,5 +1,7 @@
 """Agglomerative clustering that keeps every link."""
 
+from dataclasses import KW_ONLY, dataclass
+
 import numpy as np
 from sklearn.metrics.pairwise import euclidean_distances
 
@@ -18,6 +20,7 @@ from pairclust.methods.constrained_linkage.agglomeration import (
 )
 
 
+@dataclass(eq=False, repr=False)
 class ConstrainedLinkage(ConstrainedClusterer):
     """Merge the nearest clusters, starting from must-link groups and never across a cannot-link.
 
@@ -53,16 +56,10 @@ class ConstrainedLinkage(ConstrainedClusterer):
     _finds_k = True
     _max_items = 20_000
 
-    def __init__(
-        self,
-        n_clusters: int | None = None,
-        *,
-        distance_threshold: float | None = None,
-        linkage: str = "average",
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.distance_threshold = distance_threshold
-        self.linkage = linkage
+    n_clusters: int | None = None
+    _: KW_ONLY
+    distance_threshold: float | None = None
+    linkage: str = "average"
 
     def _check_settings(self) -> None:
         check_choice("linkage", self.linkage, ("average", "ward"))

@@ -1,23 +1,23 @@
 """Constrained 1-spectral clustering (Rangapuram and Hein 2012)."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from pairclust.constraints.links import Constraints, known_blocks
 from pairclust.core.seeds import draw_seed
-from pairclust.core.settings import check_choice, check_count
+from pairclust.core.settings import check_count
 from pairclust.core.threads import parallel_map
-from pairclust.core.types import IntArray, Seed
-from pairclust.graphs.components import check_connected
-from pairclust.graphs.gaussian_graph import gaussian_graph, unit_edges
-from pairclust.methods.base import ConstrainedClusterer
+from pairclust.core.types import IntArray
 from pairclust.methods.cosc.graphs import merged_graph
 from pairclust.methods.cosc.recursion import recursive_split
 from pairclust.methods.cosc.schedules import Part, strict_split
+from pairclust.methods.neighbour_base import NeighbourClusterer
 
 
-class COSC(ConstrainedClusterer):
+@dataclass(eq=False, repr=False, kw_only=True)
+class COSC(NeighbourClusterer):
     """A low normalised cut that respects the pairs, by descent on the graph 1-Laplacian.
 
     Must-links always hold. With two clusters so do cannot-links, or ``InconsistentConstraints`` is
@@ -36,26 +36,11 @@ class COSC(ConstrainedClusterer):
     random_state : int, generator or None
     """
 
-    def __init__(
-        self,
-        n_clusters: int = 8,
-        *,
-        affinity: str = "nearest_neighbors",
-        n_neighbors: int = 5,
-        n_starts: int = 10,
-        n_jobs: int | None = None,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.affinity = affinity
-        self.n_neighbors = n_neighbors
-        self.n_starts = n_starts
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    n_starts: int = 10
+    n_jobs: int | None = None
 
     def _check_settings(self) -> None:
-        check_choice("affinity", self.affinity, ("nearest_neighbors", "precomputed"))
-        check_count("n_neighbors", self.n_neighbors)
+        super()._check_settings()
         check_count("n_starts", self.n_starts)
 
     def _cluster(self, views: list[Any], links: Constraints, rng: np.random.Generator) -> IntArray:
@@ -67,10 +52,7 @@ class COSC(ConstrainedClusterer):
         groups = known_blocks(closed)
         if groups.count <= k:
             return groups.labels
-        affinity = views[0] if self._precomputed else gaussian_graph(views[0], self.n_neighbors)
-        remedy = "add edges" if self._precomputed else "raise n_neighbors"
-        check_connected([affinity], closed, k, remedy)
-        graph = merged_graph(unit_edges(affinity), groups)
+        graph = merged_graph(self._edges(views[0], closed), groups)
         if k == 2:
             return strict_split(graph, self.n_starts, rng).side[groups.labels].astype(np.int64)
         parts: dict[bytes, Part] = {}

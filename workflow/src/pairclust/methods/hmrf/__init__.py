@@ -1,5 +1,6 @@
 """Clustering with a hidden Markov random field: HMRF-com (Wu, Zhang, Hu and Ji 2013)."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ _SPREAD = 0.5
 """The share of a link's strength that passes to the neighbours at each step."""
 
 
+@dataclass(eq=False, repr=False)
 class HMRF(ConstrainedClusterer):
     """A Gaussian mixture whose labels are coupled by the links and by nearness.
 
@@ -38,24 +40,14 @@ class HMRF(ConstrainedClusterer):
 
     _max_items = 5000
 
-    def __init__(
-        self,
-        n_clusters: int = 8,
-        *,
-        n_components: int | None = None,
-        n_neighbors: int = 10,
-        smoothness: float = 1.0,
-        n_sweeps: int = 30,
-        n_init: int = 3,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.n_components = n_components
-        self.n_neighbors = n_neighbors
-        self.smoothness = smoothness
-        self.n_sweeps = n_sweeps
-        self.n_init = n_init
-        self.random_state = random_state
+    n_clusters: int = 8
+    _: KW_ONLY
+    n_components: int | None = None
+    n_neighbors: int = 10
+    smoothness: float = 1.0
+    n_sweeps: int = 30
+    n_init: int = 3
+    random_state: Seed = None
 
     def _check_settings(self) -> None:
         for name in ("n_neighbors", "n_sweeps", "n_init"):
