@@ -33,17 +33,21 @@ def pictures(shots):
             yield picture
 
 
-def write_film(path, shots=SHOTS, aspect=1, turns=0, slow_from=None):
-    """Stored squeezed by ``aspect`` and turned; frames from ``slow_from`` last twice as long."""
+def write_film(path, shots=SHOTS, aspect=1, turns=0, mirrored=False, tall=False, slow_from=None):
+    """Stored squeezed by ``aspect``, turned and mirrored. Frames from ``slow_from`` last twice as
+    long. A ``tall`` film is 360 x 640, with the left of the picture at its foot."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", RATE, options={"crf": "18", "g": "6"})
-        size = (SIZE[0] // aspect, SIZE[1])
+        size = SIZE[::-1] if tall else (SIZE[0] // aspect, SIZE[1])
         stream.width, stream.height = size[::-1] if turns % 2 else size
         stream.codec_context.sample_aspect_ratio = Fraction(aspect)
         if turns:
-            stream.set_display_rotation(90 * turns)
+            stream.set_display_rotation(90 * turns, hflip=mirrored)
         for number, picture in enumerate(pictures(shots)):
-            stored = np.ascontiguousarray(np.rot90(cv2.resize(picture, size), -turns))
+            if tall:
+                picture = np.pad(picture[:, :360], [(280, 0), (0, 0), (0, 0)], "edge")
+            stored = cv2.resize(picture, size)[:, :: -1 if mirrored else 1]
+            stored = np.ascontiguousarray(np.rot90(stored, -turns))
             frame = av.VideoFrame.from_ndarray(stored)
             frame.pts = number + (0 if slow_from is None else max(0, number - slow_from))
             container.mux(stream.encode(frame))

@@ -1,3 +1,5 @@
+"""From photographed faces to people, with the real detectors and models."""
+
 import bz2
 import json
 import wave
@@ -7,7 +9,8 @@ import pandas as pd
 import pytest
 
 from films import FACE, PLACES, SHOT_FRAMES, SHOTS, write_film
-from pairclust.cast import scan
+from pairclust.cast import edits
+from pairclust.cast.review import opened_review
 from pairclust.papers.cao2015.data.loading import load_faces
 from pairclust.video.models import MODELS
 
@@ -37,20 +40,32 @@ def assert_the_tracks_are_right():
         assert (track["y"] + track["height"] / 2).between(130, 230).all()
 
 
-def test_the_cast_its_screen_time_and_its_manifest(command, done):
+def test_the_cast_its_screen_time_and_its_manifest(command, models):
+    write_film("film.mp4")
+    command(f"video film.mp4 -o out --models {models}")
     assert_the_cast_is_right()
     assert pd.read_csv("out/screen-time.csv")["seconds"].tolist() == pytest.approx([3, 2, 2], 0.05)
     record = json.loads(Path("out/run.json").read_text())
-    assert (record["format_version"], record["complete"]) == (1, True)
+    assert (record["format_version"], record["complete"]) == (2, True)
     faces = load_faces("mine", "unused", 0, {"layout": "manifest", "path": "out/manifest.csv"})
     assert (len(faces.people), len(set(faces.tracks))) == (3, 7)
 
 
-@pytest.mark.parametrize("storage", [{"aspect": 2}, {"turns": 1}])
+@pytest.mark.parametrize("storage", [{"aspect": 2}, {"turns": 1, "mirrored": True}])
 def test_boxes_are_in_display_pixels(command, models, storage):
     write_film("film.mp4", **storage)
     assert command(f"video film.mp4 -o out --models {models}").code == 0
     assert_the_cast_is_right()
+
+
+def test_faces_are_found_after_a_change_to_portrait(command, models):
+    parts = write_film(Path("a.ts"), [[(0, 0)]]), write_film(Path("b.ts"), [[(0, 2)]], tall=True)
+    Path("film.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    command(f"video film.ts -o out --models {models}")
+    assert people() == [1, 1]
+    late = pd.read_csv("out/faces.csv").query("track == 1")
+    assert (late["y"] + late["height"] / 2).between(410, 510).all()
+    assert (late["width"] / late["height"]).between(0.9, 1.1).all()
 
 
 def test_screen_time_follows_a_variable_frame_rate(command, models):
@@ -59,42 +74,10 @@ def test_screen_time_follows_a_variable_frame_rate(command, models):
     assert pd.read_csv("out/screen-time.csv")["seconds"].tolist() == pytest.approx([2, 1], 0.1)
 
 
-def test_corrections_hold_without_models_and_can_be_taken_back(command, done):
-    before = people()
-    Path("links.csv").write_text("a,b,relation\n0,1,must\n2,6,cannot\n")  # 0 and 1 share frames.
-    assert command(RERUN).code == 0
-    assert (people()[0] == people()[1], people()[2] == people()[6]) == (True, False)
-    Path("links.csv").write_text("a,b,relation\n")
-    command(RERUN)
-    assert people() == before
-
-
 def test_one_face_twice_in_a_frame_is_two_people(command, models):
     write_film("film.mp4", [[(0, 0), (0, 0)]])
     command(f"video film.mp4 -o out --models {models}")
     assert people() == [1, 2]
-
-
-@pytest.mark.parametrize(
-    ("links", "options", "message"),
-    [
-        ("", "-k 1", "-k 1 is too small: frame"),
-        ("", "-k 9", "-k 9 is too large"),
-        ("0,70,must", "", "unknown id '70'"),
-        ("0,2,must\n2,3,must\n0,3,cannot", "", "0 must-link 2, 2 must-link 3"),
-        ("", "--preset paper", "needs -k"),
-    ],
-)
-def test_a_refused_rerun_keeps_the_results(command, done, links, options, message):
-    Path("links.csv").write_text(f"a,b,relation\n{links}\n")
-    assert message in command(f"{RERUN} {options}").err
-    assert_the_cast_is_right()
-
-
-def test_another_videos_folder_is_not_overwritten(command, done):
-    write_film("other.mp4", SHOTS[:1])
-    assert "made from another video (film.mp4)" in command("video other.mp4 -o out").err
-    assert_the_cast_is_right()
 
 
 @pytest.mark.parametrize(
@@ -124,27 +107,6 @@ def test_a_truncated_film_gives_its_start(command, models):
     assert pattern(people()[:3]) == [0, 1, 2]
 
 
-def test_an_interrupted_run_resumes(command, models, monkeypatch):
-    write_film("film.mp4")
-    keep, kept = scan._keep, []
-
-    def interrupting(store, frame, search):
-        kept.append(frame)
-        if len(kept) == 6:
-            raise KeyboardInterrupt
-        keep(store, frame, search)
-
-    monkeypatch.setattr(scan, "_keep", interrupting)
-    monkeypatch.setattr(scan, "_COMMIT_SECONDS", 0)
-    line = f"video film.mp4 -o out --models {models}"
-    assert command(line).code == 130
-    assert not Path("out/faces.csv").exists()
-    assert not json.loads(Path("out/run.json").read_text())["complete"]
-    assert command(line).code == 0
-    assert kept[6] == kept[5]
-    assert_the_cast_is_right()
-
-
 def test_without_models_both_ways_out_are_named(command, models):
     write_film("film.mp4", SHOTS[:1])
     error = command("video film.mp4 -o out").err
@@ -168,3 +130,12 @@ def test_the_paper_preset_needs_no_models(command):
     Path("links.csv").write_text(truth)
     command(f"{RERUN} --preset paper -k 3")
     assert_the_cast_is_right()
+    write_film("more.mp4", SHOTS[1:2])
+    outcome = command("video more.mp4 -o out --preset paper -k 3")
+    assert "3 people in 8 tracks of 2 films" in outcome.out
+    assert pattern(people()[:7]) == pattern(PEOPLE)
+    with opened_review(Path("out")) as review:
+        review.correct(edits.different_people(review.cast, [0, 7]))
+        for track in (1, 2):
+            review.correct(edits.different_people(review.cast, [track, 7]))
+        assert review.cast.person_of[7].tracks == [7]

@@ -51,7 +51,7 @@ def video_benchmark(
         seconds = _join(chunks, film)
         rows = {
             name: _measure(
-                Request(film, Path(scratch, name), name, k, None, models), seconds, truth
+                Request([film], Path(scratch, name), name, k, None, models), seconds, truth
             )
             for name, k in (presets | {"paper": cast_size}).items()
         }
@@ -129,7 +129,7 @@ def _join(chunks: Sequence[Path], film: Path) -> float:
 def _measure(request: Request, length: float, truth: pd.DataFrame) -> dict[str, Any]:
     seconds, peak_mb = _timed(request)
     scores = score_faces(pd.read_csv(request.folder / "faces.csv"), truth)
-    links = request.video.with_name("links.csv")
+    links = request.folder.with_name("links.csv")
     links.write_text("a,b,relation\n0,1,cannot\n", encoding="utf-8")
     return scores | {
         "seconds": seconds,

@@ -1,24 +1,62 @@
-"""The user's links between tracks, and how they bear on those that the frames give."""
+"""What the user has said about the tracks: links between them, and names."""
 
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import combinations, groupby
+from typing import NamedTuple
 
-import pandas as pd
+import numpy as np
+from scipy.sparse.csgraph import connected_components
 
-from pairclust.cast.footage import Footage, counted
-from pairclust.constraints.errors import InconsistentConstraints, Link
-from pairclust.constraints.links import Constraints, known_blocks
-from pairclust.core.types import IntArray
-from pairclust.files.links import in_own_ids, listed_links
+from pairclust.cast.footage import Footage
+from pairclust.constraints.errors import Link
+from pairclust.constraints.links import Constraints
+from pairclust.constraints.pairs import pair_matrix
+from pairclust.core.names import name_key
+from pairclust.core.types import IntArray, Kind
+
+LONGEST_NAME = 200
+
+
+class Mark(NamedTuple):
+    """Successive links of one kind from one track: what the page lists as one correction."""
+
+    track: int
+    kind: Kind
+    others: list[int]
+
+    @property
+    def links(self) -> list[Link]:
+        return [(self.track, other, self.kind) for other in self.others]
 
 
 @dataclass(frozen=True)
 class Corrections:
-    links: list[Link]
-    groups: IntArray
-    """For each track, its group of tracks that the user calls one person."""
+    n_tracks: int
+    links: tuple[Link, ...] = ()
+    names: dict[int, str] = field(default_factory=dict)
 
-    def pairs(self, kind: str) -> list[tuple[int, int]]:
+    @cached_property
+    def groups(self) -> IntArray:
+        """For each track, its group of tracks that must-links make one person."""
+        return components(self.pairs("must"), self.n_tracks)
+
+    @cached_property
+    def named_tracks(self) -> dict[str, list[int]]:
+        """The tracks of each name, under its first spelling."""
+        spelling: dict[str, str] = {}
+        tracks: dict[str, list[int]] = {}
+        for track, name in self.names.items():
+            tracks.setdefault(spelling.setdefault(name_key(name), name), []).append(track)
+        return tracks
+
+    @property
+    def marks(self) -> list[Mark]:
+        runs = groupby(self.links, lambda link: (link[0], link[2]))
+        return [Mark(track, kind, [b for _, b, _ in run]) for (track, kind), run in runs]
+
+    def pairs(self, kind: Kind) -> list[tuple[int, int]]:
         return [(a, b) for a, b, own_kind in self.links if own_kind == kind]
 
     def frame_links(self, footage: Footage) -> dict[tuple[int, int], int]:
@@ -26,21 +64,40 @@ class Corrections:
         shared = footage.shared_frames.items()
         return {(a, b): frame for (a, b), frame in shared if self.groups[a] != self.groups[b]}
 
-    def check_not_too_many(self, n_people: int) -> None:
-        most = len(set(self.groups.tolist()))
-        if n_people > most:
-            joined = f", which your links join into {most}" if most < len(self.groups) else ""
-            tracks = counted(len(self.groups), "track")
-            raise ValueError(f"-k {n_people} is too large: the video has {tracks}{joined}")
+    def with_links(self, links: Iterable[Link]) -> "Corrections":
+        """These links in place of its own, each pair once."""
+        distinct: dict[Link, Link] = {}
+        for link in links:
+            distinct.setdefault(ordered(link), link)
+        return replace(self, links=tuple(distinct.values()))
+
+    def with_names_as_links(self, names: Collection[str]) -> "Corrections":
+        named = [tracks for name, tracks in self.named_tracks.items() if name in names]
+        must: list[Link] = [(own[0], track, "must") for own in named for track in own[1:]]
+        cannot: list[Link] = [(a[0], b[0], "cannot") for a, b in combinations(named, 2)]
+        return self.with_links([*self.links, *must, *cannot]) if named else self
+
+    def check(self) -> None:
+        """Raise ``InconsistentConstraints`` if no cast can satisfy the links and the names."""
+        rules = self.with_names_as_links(self.named_tracks)
+        must, cannot = rules.pairs("must"), rules.pairs("cannot")
+        if any(rules.groups[a] == rules.groups[b] for a, b in cannot):
+            Constraints(self.n_tracks, must, cannot).propagate()
 
 
-def read_corrections(table: pd.DataFrame | None, path: Path | None, n_tracks: int) -> Corrections:
-    """From the text of a links file, if there is one."""
-    ids = [str(track) for track in range(n_tracks)]
-    links = [] if table is None else list(dict.fromkeys(listed_links(table, ids, str(path))))
-    must, cannot = ([(a, b) for a, b, k in links if k == kind] for kind in ("must", "cannot"))
-    try:
-        closed = Constraints(n_tracks, must, cannot).propagate()
-    except InconsistentConstraints as error:
-        raise in_own_ids(error, ids, str(path)) from None
-    return Corrections(links, known_blocks(closed).labels)
+def ordered(link: Link) -> Link:
+    a, b, kind = link
+    return min(a, b), max(a, b), kind
+
+
+def components(pairs: Collection[tuple[int, int]], count: int) -> IntArray:
+    edges = np.array(list(pairs), dtype=np.int64).reshape(-1, 2)
+    return connected_components(pair_matrix(edges, count))[1]
+
+
+def one_line(name: str) -> str:
+    """A name without line breaks or control characters, which would end a subtitle."""
+    name = " ".join(name.encode(errors="replace").decode().split())
+    if len(name) > LONGEST_NAME:
+        raise ValueError(f"a name has at most {LONGEST_NAME} characters, not {len(name):,}")
+    return "".join(c for c in name if not (c < " " or "\x7f" <= c <= "\x9f"))

@@ -9,26 +9,21 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import pairwise_distances_argmin_min
 
-from pairclust.cast.corrections import Corrections
-from pairclust.cast.footage import Footage, clock
+from pairclust.cast.footage import Footage
+from pairclust.cast.linkage import Linkage
 from pairclust.cast.preset import Preset, Tools
 from pairclust.cast.store import Store
-from pairclust.constraints.errors import InconsistentConstraints
-from pairclust.constraints.links import Constraints
 from pairclust.core.progress import progress
 from pairclust.core.threads import row_blocks
-from pairclust.core.types import FloatArray, IntArray
-from pairclust.methods.constrained_linkage import ConstrainedLinkage
+from pairclust.core.types import FloatArray
 from pairclust.video.detection import HogDetector
 from pairclust.video.embedding import SAME_PERSON, LandmarkAligner, embed
 from pairclust.video.models import opened_models
-from pairclust.video.sighting import Sighting
 from pairclust.video.tracking import Track, is_long_enough, is_sure
 
 _LEAST_SAMPLES = 3
 _SIGHTINGS_A_SAMPLE = 12
 _FACES_A_COMMIT = 48
-_PAIRS_NAMED = 12
 
 
 @contextmanager
@@ -36,11 +31,11 @@ def _tools(models: Path | None) -> Iterator[Tools]:
     detector = HogDetector()
     with opened_models(models) as files:
 
-        def refine(store: Store, sightings: list[Sighting], tracks: list[Track]) -> list[Track]:
+        def refine(store: Store, tracks: list[Track]) -> list[Track]:
             embedded = _embed_samples(store, tracks, files.network)
             pieces = [piece for track in tracks for piece in _pieces(store, track, embedded)]
-            pieces = [piece for piece in pieces if is_long_enough(piece, sightings)]
-            return _credible(store, sightings, pieces)
+            pieces = [piece for piece in pieces if is_long_enough(piece, store.sightings)]
+            return _credible(store, pieces)
 
         yield Tools(detector, LandmarkAligner(files.landmarks), refine)
 
@@ -88,9 +83,9 @@ def _pieces(store: Store, track: Track, embedded: set[int]) -> list[Track]:
     return [piece for piece in pieces if len(piece) > 1] or [track]
 
 
-def _credible(store: Store, sightings: list[Sighting], tracks: list[Track]) -> list[Track]:
+def _credible(store: Store, tracks: list[Track]) -> list[Track]:
     """The tracks of which the detector is sure, and those that look like one of them."""
-    sure = [is_sure(track, sightings) for track in tracks]
+    sure = [is_sure(track, store.sightings) for track in tracks]
     if not any(sure):
         return []
     means = _mean_vectors(store, tracks)
@@ -109,42 +104,10 @@ def _mean_vectors(store: Store, tracks: Sequence[Track]) -> FloatArray:
     return np.array([np.mean(vectors, axis=0) for vectors in samples])
 
 
-def _people(
-    store: Store, footage: Footage, corrections: Corrections, n_people: int | None
-) -> tuple[IntArray, list[str]]:
-    frame_links = corrections.frame_links(footage)
-    cannot = [*frame_links, *corrections.pairs("cannot")]
-    links = Constraints(len(footage.tracks), corrections.pairs("must"), cannot)
-    if n_people is None:
-        model = ConstrainedLinkage(distance_threshold=SAME_PERSON)
-    else:
-        _check_fullest_frame(footage, corrections, n_people)
-        model = ConstrainedLinkage(n_people)
-    try:
-        return model.fit(_mean_vectors(store, footage.tracks), constraints=links).labels_, []
-    except InconsistentConstraints as error:
-        pairs = [(min(a, b), max(a, b)) for a, b, _ in error.chain]
-        causes = [
-            f"{a} and {b} "
-            + (f"share frame {frame_links[a, b]}" if (a, b) in frame_links else "are cannot-linked")
-            for a, b in pairs[:_PAIRS_NAMED]
-        ]
-        more = f", and {len(pairs) - _PAIRS_NAMED} more pairs" if pairs[_PAIRS_NAMED:] else ""
-        raise ValueError(f"-k {n_people} is too small: tracks {', '.join(causes)}{more}") from None
+def _grouper(footage: Footage, n_people: int | None) -> Linkage:
+    films = [(reel.store, reel.store.note("tracks")) for reel in footage.reels]
+    vectors = np.concatenate([_mean_vectors(store, tracks) for store, tracks in films if tracks])
+    return Linkage(footage, vectors, n_people)
 
 
-def _check_fullest_frame(footage: Footage, corrections: Corrections, n_people: int) -> None:
-    def headcount(tracks: tuple[int, ...]) -> int:
-        return len(set(corrections.groups[list(tracks)]))
-
-    fullest = max(footage.company, key=headcount)
-    if headcount(fullest) > n_people:
-        sighting = footage.company[fullest]
-        raise ValueError(
-            f"-k {n_people} is too small: frame {sighting.frame} (at {clock(sighting.start)}) "
-            f"shows {headcount(fullest)} people, in tracks {', '.join(map(str, fullest))}; "
-            "if two are one person, as in a mirror, say so with --links"
-        )
-
-
-PRESET = Preset(_tools, _people, aligned="crop", most_tracks=12_000)
+PRESET = Preset(_tools, _grouper, aligned="crop", most_tracks=12_000)

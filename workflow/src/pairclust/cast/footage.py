@@ -1,37 +1,67 @@
-"""A film's finished tracks."""
+"""The finished tracks of a folder's films."""
 
-from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, groupby
+from typing import Any, NamedTuple
 
+from pairclust.cast.store import Store
 from pairclust.video.sighting import Sighting
-from pairclust.video.tracking import Track
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Reel:
+    """One scanned film. It starts where the films before it, laid end to end, stop."""
+
+    name: str
+    store: Store
+    facts: dict[str, Any]
+    """Its width, height, frames, seconds and damage; also ``sizes``, if its shape changes."""
+    first_frame: int
+    first_second: float
+
+    def size_at(self, frame: int) -> tuple[int, int]:
+        changes = reversed(self.facts.get("sizes", []))
+        first = self.facts["width"], self.facts["height"]
+        return next(((w, h) for start, w, h in changes if start <= frame), first)
+
+
+class FaceTrack(NamedTuple):
+    reel: Reel
+    indices: list[int]
+    """Of its sightings in the reel's store."""
+    start: float
+    stop: float
+
+
 class Footage:
-    sightings: list[Sighting]
-    tracks: list[Track]
-    """Numbered from 0 in order of appearance."""
+    """Tracks are numbered from 0 in order of appearance, and run on from film to film."""
 
-    def span(self, track: int) -> tuple[float, float]:
-        """From when to when a track is on screen, in seconds."""
-        own = self.tracks[track]
-        return self.sightings[own[0]].start, self.sightings[own[-1]].stop
-
-    @cached_property
-    def company(self) -> dict[tuple[int, ...], Sighting]:
+    def __init__(self, films: Iterable[tuple[str, Store]]) -> None:
+        self.reels: list[Reel] = []
+        self.tracks: list[FaceTrack] = []
+        self.company: dict[tuple[int, ...], Sighting] = {}
         """Each set of tracks that are seen in one frame, and the first sighting that shows it."""
-        present: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        for number, track in enumerate(self.tracks):
-            for index in track:
-                present[self.sightings[index].frame].append((number, index))
-        sets: dict[tuple[int, ...], Sighting] = {}
-        for frame in sorted(present):
-            numbers, indices = zip(*present[frame], strict=True)
-            sets.setdefault(numbers, self.sightings[indices[0]])
-        return sets
+        self.seconds, frames = 0.0, 0
+        for name, store in films:
+            reel = Reel(name, store, store.note("film"), frames, self.seconds)
+            self._add(reel)
+            self.seconds += reel.facts["seconds"]
+            frames += reel.facts["frames"]
+
+    def _add(self, reel: Reel) -> None:
+        self.reels.append(reel)
+        sightings, owner = reel.store.sightings, dict[int, int]()
+        for own in reel.store.note("tracks"):
+            owner |= dict.fromkeys(own, len(self.tracks))
+            self.tracks.append(
+                FaceTrack(reel, own, sightings[own[0]].start, sightings[own[-1]].stop)
+            )
+        for _, group in groupby(sorted(owner), lambda index: sightings[index].frame):
+            indices = list(group)
+            present = tuple(sorted(owner[index] for index in indices))
+            self.company.setdefault(present, sightings[indices[0]])
 
     @cached_property
     def shared_frames(self) -> dict[tuple[int, int], int]:
@@ -42,21 +72,16 @@ class Footage:
                 frames.setdefault(pair, sighting.frame)
         return frames
 
-    def screen_seconds(self, tracks: list[int]) -> float:
-        """For how long at least one of these tracks is on screen."""
-        total = reached = 0.0
-        for start, stop in sorted(map(self.span, tracks)):
-            total += max(stop - max(start, reached), 0.0)
-            reached = max(reached, stop)
-        return total
+    def frame_name(self, track: int, frame: int) -> str:
+        film = f" of {self.tracks[track].reel.name}" if self.reels[1:] else ""
+        return f"frame {frame}{film}"
 
-
-def clock(seconds: float) -> str:
-    """A time as a player shows it: 3:07, or 1:03:07."""
-    minutes, second = divmod(int(seconds), 60)
-    hours, minute = divmod(minutes, 60)
-    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
-
-
-def counted(count: int, one: str, many: str | None = None) -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+    def appearances(self, tracks: Sequence[int]) -> list[tuple[Reel, float, float]]:
+        """The stretches in which at least one of these tracks is on screen, in order."""
+        stretches: list[tuple[Reel, float, float]] = []
+        for reel, _, start, stop in (self.tracks[track] for track in sorted(tracks)):
+            if stretches and stretches[-1][0] is reel and start <= stretches[-1][2]:
+                _, start, earlier = stretches.pop()
+                stop = max(stop, earlier)
+            stretches.append((reel, start, stop))
+        return stretches

@@ -1,16 +1,17 @@
 """Cao's section III-A: Viola-Jones, the tracker, congealing, three descriptors and CMVFC."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from pairclust.cast.corrections import Corrections
-from pairclust.cast.footage import Footage, counted
+from pairclust.cast.footage import Footage
 from pairclust.cast.preset import Preset, Tools
 from pairclust.cast.store import Store
+from pairclust.cast.words import counted
 from pairclust.constraints.errors import InconsistentConstraints
 from pairclust.constraints.links import Constraints
 from pairclust.core.progress import progress
@@ -22,7 +23,6 @@ from pairclust.faces.sampling import sample_faces
 from pairclust.graphs.recolouring import recolour
 from pairclust.methods.cmvfc import CMVFC
 from pairclust.video.detection import Box, ViolaJones
-from pairclust.video.sighting import Sighting
 from pairclust.video.tracking import Track, is_sure
 
 _SEED = 0
@@ -42,9 +42,9 @@ def _with_margin(picture: Pixels, box: Box) -> Pixels:
     return box.grown(SIDE / INNER).cut(picture, SIDE)
 
 
-def _refine(store: Store, sightings: list[Sighting], tracks: list[Track]) -> list[Track]:
+def _refine(store: Store, tracks: list[Track]) -> list[Track]:
     """Congeal a sample of the faces, and funnel them all."""
-    tracks = [track for track in tracks if is_sure(track, sightings)]
+    tracks = [track for track in tracks if is_sure(track, store.sightings)]
     faces = [index for track in tracks for index in track]
     missing = sorted(set(faces) - store.having("congealed"))
     if missing:
@@ -59,31 +59,54 @@ def _refine(store: Store, sightings: list[Sighting], tracks: list[Track]) -> lis
     return tracks
 
 
-def _people(
-    store: Store, footage: Footage, corrections: Corrections, n_people: int | None
-) -> tuple[IntArray, list[str]]:
+class _Votes:
     """CMVFC runs once for each k. Corrections are applied to its votes, so that all hold."""
-    name = f"election of {n_people}"
-    if store.note(name) is None:
-        store.put_note(name, _election(store, footage, int(n_people or 1)))
-        store.commit()
-    election = store.note(name)
-    remark = (
-        f"CMVFC broke must-links in {counted(election['split'], 'track')}; "
-        "each track has the label of most of its faces."
-    )
-    labels = _corrected(np.array(election["support"]), corrections)
-    return labels, [remark] if election["split"] else []
+
+    def __init__(self, footage: Footage, n_people: int | None) -> None:
+        if (n_people or 1) > len(footage.tracks):
+            tracks = counted(len(footage.tracks), "track")
+            raise ValueError(f"-k {n_people} is too large: the video has {tracks}")
+        store, name = footage.reels[0].store, f"election of {n_people}"
+        if footage.reels[1:]:
+            name += f" among {[track.indices[0] for track in footage.tracks]}"
+        if store.note(name) is None:
+            store.put_note(name, _election(footage, int(n_people or 1)))
+            store.commit()
+        election = store.note(name)
+        self._support = np.array(election["support"])
+        self.vectors = self._support / np.abs(self._support).sum(axis=1, keepdims=True)
+        remark = (
+            f"CMVFC broke must-links in {counted(election['split'], 'track')}; "
+            "each track has the label of most of its faces."
+        )
+        self.remarks = [remark] if election["split"] else []
+
+    def level(self, corrections: Corrections) -> None:
+        try:
+            _corrected(self._support, corrections)
+        except InconsistentConstraints:
+            k = self._support.shape[1]
+            raise ValueError(f"-k {k} is too small for the cannot-links that you gave") from None
+
+    def labels(self, corrections: Corrections, level: float | None) -> IntArray:
+        """Clusters that nobody voted for are added until the cannot-links have room."""
+        support = self._support
+        while True:
+            with suppress(InconsistentConstraints):
+                return _corrected(support, corrections)
+            support = np.column_stack([support, support.min(axis=1) - 1])
 
 
-def _election(store: Store, footage: Footage, n_people: int) -> dict[str, Any]:
+def _election(footage: Footage, n_people: int) -> dict[str, Any]:
     """Each track's support for each cluster: its faces' votes, with likeness to break ties."""
-    faces = np.concatenate(footage.tracks)
-    tracks = np.repeat(np.arange(len(footage.tracks)), [len(track) for track in footage.tracks])
-    links = Constraints.from_tracks(tracks, [footage.sightings[index].frame for index in faces])
+    faces = [(track.reel, index) for track in footage.tracks for index in track.indices]
+    tracks = np.repeat(np.arange(len(footage.tracks)), [len(t.indices) for t in footage.tracks])
+    frames = [reel.first_frame + reel.store.sightings[index].frame for reel, index in faces]
+    links = Constraints.from_tracks(tracks, frames)
     per_track = min(_FACES_A_TRACK, _MOST_FACES // len(footage.tracks))
     chosen = sample_faces(tracks, per_track, np.random.default_rng(_SEED))
-    images = np.array([store.picture("congealed", index) for index in faces[chosen].tolist()])
+    sample = (faces[place] for place in chosen)
+    images = np.array([reel.store.picture("congealed", index) for reel, index in sample])
     views = list(describe(images, _INTENSITY_SHAPE).values())
     model = CMVFC(n_people, random_state=_SEED).fit(views, constraints=links.subset(chosen))
     in_track = np.eye(len(footage.tracks), dtype=np.float32)[tracks[chosen]]
@@ -107,10 +130,7 @@ def _corrected(support: FloatArray, corrections: Corrections) -> IntArray:
     # A spare vertex holds each cluster, or a track would be moved just to fill an empty one.
     costs = np.vstack([costs, -np.eye(n_people)])
     cannot = groups[np.array(corrections.pairs("cannot"), dtype=np.int64).reshape(-1, 2)]
-    try:
-        return recolour(np.unique(np.sort(cannot, axis=1), axis=0), costs)[groups]
-    except InconsistentConstraints:
-        raise ValueError(f"-k {n_people} is too small for the cannot-links that you gave") from None
+    return recolour(np.unique(np.sort(cannot, axis=1), axis=0), costs)[groups]
 
 
-PRESET = Preset(_tools, _people, aligned="congealed", most_tracks=_MOST_FACES)
+PRESET = Preset(_tools, _Votes, aligned="congealed", most_tracks=_MOST_FACES)

@@ -1,41 +1,41 @@
-"""From a video file to the folder that describes its cast."""
+"""From video files to the folder that describes their cast."""
 
-import shlex
 import warnings
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from importlib import import_module
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from pairclust.cast.corrections import read_corrections
-from pairclust.cast.folder import STORE, Folder
-from pairclust.cast.footage import Footage, counted
-from pairclust.cast.outputs import write_crops, write_tables
-from pairclust.cast.page import write_page
-from pairclust.cast.people import Cast, ranked_people
-from pairclust.cast.preset import Preset, Tools
-from pairclust.cast.scan import scan
-from pairclust.cast.store import Store, opened_store
+from pairclust.cast import correction_files
+from pairclust.cast.correction_files import LinksFile, NamesFile
+from pairclust.cast.corrections import Corrections, ordered
+from pairclust.cast.folder import Entry, Folder, fingerprint
+from pairclust.cast.migration import opened_corrections, set_old_page_aside
+from pairclust.cast.outputs import write_crops
+from pairclust.cast.people import Cast, Casting
+from pairclust.cast.preset import Tools, load_preset
+from pairclust.cast.publishing import publish, staged
+from pairclust.cast.scan import find_tracks
+from pairclust.cast.words import counted, listed
 from pairclust.core.settings import check_count
-from pairclust.files.links import link_table
+from pairclust.files.links import COLUMNS
+from pairclust.files.tables import write_table
 from pairclust.video.decoding import Film
-from pairclust.video.sighting import Searcher, check_min_face
-from pairclust.video.tracking import is_long_enough, link_tracks
-
-PRESET_MODULES = {"default": "cast.embedding_preset", "paper": "cast.paper_preset"}
+from pairclust.video.sighting import check_min_face
 
 
 @dataclass(frozen=True)
 class Request:
-    video: Path
+    videos: Sequence[Path]
     folder: Path
     preset: str = "default"
     n_people: int | None = None
     links: Path | None = None
     models: Path | None = None
     min_face: int | None = None
+    names: Path | None = None
 
     @property
     def search_options(self) -> list[str]:
@@ -43,98 +43,128 @@ class Request:
         min_face = [] if self.min_face is None else ["--min-face", str(self.min_face)]
         return ["--preset", self.preset, *min_face]
 
-    @property
-    def rerun_command(self) -> str:
-        k = [] if self.n_people is None else ["-k", str(self.n_people)]
-        words = ["pairclust", "video", str(self.video), "-o", str(self.folder)]
-        return shlex.join([*words, *self.search_options, *k, "--links", "links.csv"])
-
 
 def find_cast(request: Request) -> Cast:
-    """Whatever can be refused is refused before the folder is touched or the film is searched."""
+    """Whatever can be refused is refused before the folder is touched or a film is searched."""
     if request.n_people is not None:
         check_count("-k", request.n_people)
     elif request.preset == "paper":
         raise ValueError("--preset paper needs -k, the number of people")
-    film = Film(request.video)
-    check_min_face(film.size, request.min_face)
-    folder = Folder(request.folder, request.video)
-    table = link_table(request.links) if request.links else None
-    preset: Preset = import_module(f"pairclust.{PRESET_MODULES[request.preset]}").PRESET
+    films = _opened_films(request)
+    videos = {key: film.path for key, film in films.items()}
+    folder = Folder(request.folder)
+    links = LinksFile(request.links) if request.links else None
+    names = NamesFile(request.names) if request.names else None
     with ExitStack() as stack:
-        tools = None
-        if not (folder.path / STORE).exists():
-            tools = stack.enter_context(preset.tools(request.models))
-        folder.claim()
-        store = stack.enter_context(opened_store(folder.path / STORE))
-        folder.remove_scratch()
-        if not _has_tracks(store, request):
-            tools = tools or stack.enter_context(preset.tools(request.models))
-            folder.withdraw_results()
-            _find_tracks(film, tools, store, request)
-        facts, footage = store.note("film"), Footage(store.sightings(), store.note("tracks"))
-        _check_length(footage, preset, request)
-        corrections = read_corrections(table, request.links, len(footage.tracks))
-        clusters, remarks = np.zeros(0, dtype=np.int64), list[str]()
-        if footage.tracks:
-            corrections.check_not_too_many(request.n_people or 1)
-            clusters, remarks = preset.people(store, footage, corrections, request.n_people)
-        cast = Cast(facts, footage, corrections, ranked_people(footage, clusters), remarks)
-        _write(folder, cast, store, preset, request)
-    if facts["damage"]:
-        read = f"{counted(facts['frames'], 'frame')} ({facts['seconds']:.1f} s)"
-        warnings.warn(f"{request.video} {facts['damage']}; {read} could be read", stacklevel=2)
+        tools = cache(
+            lambda: stack.enter_context(load_preset(request.preset).tools(request.models))
+        )
+        folder.entries(videos)
+        if "video" not in folder.record:
+            tools()
+        stack.enter_context(folder.locked())
+        entries = folder.entries(videos)
+        given = [(entry, films[key]) for entry in entries if (key := entry["fingerprint"]) in films]
+        _search(folder, given, tools, request)
+        casting = Casting(folder.footage(entries), request.preset, request.n_people)
+        earlier = opened_corrections(folder, len(casting.footage.tracks))
+        corrections = _with_files(folder, earlier, links, names)
+        same_cut = (folder.record.get("k"), len(folder.films)) == (request.n_people, len(entries))
+        if same_cut and corrections.links == earlier.links:
+            casting.level = folder.record["level"]
+        else:
+            casting.set_level(corrections)
+        cast = casting.cast(corrections)
+        _keep_what_is_taken_back(folder, earlier, corrections)
+        first = {key: entries[0][key] for key in ("name", "fingerprint")}
+        facts = {"video": first | cast.footage.reels[0].facts, "min_face": request.min_face}
+        notes = write_all(folder, casting, cast, films=entries, **facts)
+    for note in [*notes, *_damage(cast)]:
+        warnings.warn(note, stacklevel=2)
     return cast
 
 
-def _has_tracks(store: Store, request: Request) -> bool:
-    if store.note("tracks") is None:
-        return False
-    if store.note("options") != request.search_options:
+def write_all(folder: Folder, casting: Casting, cast: Cast, **facts: Any) -> list[str]:
+    """Gives notes on the files of the user's that were kept."""
+    with staged(folder, cast) as stage:
+        write_crops(folder.path, stage, cast)
+        notes = correction_files.save(folder.path, cast.corrections)
+        set_old_page_aside(folder)
+        facts |= {"preset": casting.preset_name, "k": casting.n_people, "level": casting.level}
+        return notes + publish(folder, stage, cast, **facts)
+
+
+def _opened_films(request: Request) -> dict[str, Film]:
+    """By fingerprint."""
+    films: dict[str, Film] = {}
+    for video in request.videos:
+        film = Film(video)
+        check_min_face(film.size, request.min_face)
+        first = films.setdefault(fingerprint(video), film)
+        if first is not film:
+            warnings.warn(f"{video} is the same film as {first.path}; it counts once", stacklevel=2)
+    return films
+
+
+def _search(
+    folder: Folder, given: list[tuple[Entry, Film]], tools: Callable[[], Tools], request: Request
+) -> None:
+    def refuse(options: list[str]) -> None:
         raise ValueError(
-            f"{request.folder} holds tracks found with {' '.join(store.note('options'))}, and "
+            f"{folder.path} holds tracks found with {' '.join(options)}, and "
             "links files count on their numbers; give just those options, or choose another folder"
         )
-    return True
+
+    if folder.films and folder.record["preset"] != request.preset:
+        refuse(["--preset", folder.record["preset"]])
+    if "video" not in folder.record:
+        folder.write_record(video={key: given[0][0][key] for key in ("name", "fingerprint")})
+    unsearched = []
+    for entry, film in given:
+        store = folder.store(entry)
+        if store.note("tracks") is None:
+            unsearched.append((film, store))
+        elif store.note("options") != request.search_options:
+            if "tracks" in entry or folder.record["format_version"] == 1:
+                refuse(store.note("options"))
+            unsearched.append((film, store))
+    for film, store in unsearched:
+        if store.note("options") != request.search_options:
+            store.clear()
+            store.put_note("options", request.search_options)
+        find_tracks(film, tools(), request.min_face, store)
 
 
-def _find_tracks(film: Film, tools: Tools, store: Store, request: Request) -> None:
-    if store.note("options") != request.search_options:
-        store.clear()
-        store.put_note("options", request.search_options)
-    scan(film, Searcher(request.min_face, tools.detector, tools.cutter), store)
-    sightings = store.sightings()
-    histograms = (store.vector("histogram", index) for index in range(len(sightings)))
-    tracks = [t for t in link_tracks(sightings, histograms) if is_long_enough(t, sightings)]
-    store.put_note("tracks", sorted(tools.refine(store, sightings, tracks)))
-    store.commit()
+def _with_files(
+    folder: Folder, earlier: Corrections, links: LinksFile | None, names: NamesFile | None
+) -> Corrections:
+    corrections = earlier
+    if links:
+        corrections, folder.record["imported"] = correction_files.with_imported(
+            earlier, folder.record.get("imported", []), links.links(earlier.n_tracks)
+        )
+    if names:
+        corrections = correction_files.with_names(corrections, names.names(earlier.n_tracks))
+    correction_files.check(corrections, folder.path, links, names)
+    return corrections
 
 
-def _check_length(footage: Footage, preset: Preset, request: Request) -> None:
-    if len(footage.tracks) > preset.most_tracks:
-        raise ValueError(
-            f"{request.video} has {len(footage.tracks):,} face tracks, and the {request.preset} "
-            f"preset clusters at most {preset.most_tracks:,}; cut the video into parts"
+def _keep_what_is_taken_back(folder: Folder, earlier: Corrections, later: Corrections) -> None:
+    if gone := sorted(set(map(ordered, earlier.links)) - set(map(ordered, later.links))):
+        copy = correction_files.unused_name(folder.path / correction_files.LINKS)
+        write_table(copy, COLUMNS, earlier.links)
+        lines = listed([f"{a} {kind}-link {b}" for a, b, kind in gone])
+        warnings.warn(
+            f"this --links file replaces the last one, and takes back {lines}; "
+            f"the earlier corrections are kept in {copy}",
+            stacklevel=2,
         )
 
 
-def _write(folder: Folder, cast: Cast, store: Store, preset: Preset, request: Request) -> None:
-    folder.withdraw_results()
-    try:
-        write_crops(folder.path, cast, store, preset.aligned)
-        write_tables(folder.path, cast)
-        page, title = folder.path / "index.html", request.video.name
-        write_page(page, title, request.rerun_command, cast, store, preset.aligned)
-    except BaseException:
-        folder.withdraw_results()
-        raise
-    folder.write_record(
-        complete=True,
-        video=cast.film,
-        preset=request.preset,
-        k=request.n_people,
-        min_face=request.min_face,
-        people=len(cast.people),
-        tracks=len(cast.footage.tracks),
-        corrections=len(cast.corrections.links),
-    )
+def _damage(cast: Cast) -> list[str]:
+    return [
+        f"{reel.name} {reel.facts['damage']}; {counted(reel.facts['frames'], 'frame')} "
+        f"({reel.facts['seconds']:.1f} s) could be read"
+        for reel in cast.footage.reels
+        if reel.facts["damage"]
+    ]

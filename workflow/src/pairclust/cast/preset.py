@@ -2,32 +2,53 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from pairclust.cast.corrections import Corrections
 from pairclust.cast.footage import Footage
 from pairclust.cast.store import Picture, Store
-from pairclust.core.types import IntArray
+from pairclust.core.types import FloatArray, IntArray
 from pairclust.video.detection import Detector
-from pairclust.video.sighting import Cutter, Sighting
+from pairclust.video.sighting import Cutter
 from pairclust.video.tracking import Track
+
+_MODULES = {"default": "embedding_preset", "paper": "paper_preset"}
 
 
 class Tools(NamedTuple):
-    """What only the first run on a video needs."""
+    """What only the first run on a film needs."""
 
     detector: Detector
     cutter: Cutter
-    refine: Callable[[Store, list[Sighting], list[Track]], list[Track]]
+    refine: Callable[[Store, list[Track]], list[Track]]
     """Drops false tracks, and stores what clustering the others will take."""
+
+
+class Grouper(Protocol):
+    """Clusters one footage. ``-k`` only sets a level, so corrections can change the count."""
+
+    vectors: FloatArray
+    """A row a track; near rows look alike."""
+    remarks: list[str]
+
+    def level(self, corrections: Corrections) -> float | None:
+        """Where these corrections leave k people. Refuses a k that they or the frames rule out."""
+
+    def labels(self, corrections: Corrections, level: float | None) -> IntArray:
+        """Each track's cluster. Every link holds; names are not looked at."""
 
 
 class Preset(NamedTuple):
     tools: Callable[[Path | None], AbstractContextManager[Tools]]
     """Takes the folder of models that the user names."""
-    people: Callable[[Store, Footage, Corrections, int | None], tuple[IntArray, list[str]]]
-    """Each track's cluster, and remarks for the user."""
+    grouper: Callable[[Footage, int | None], Grouper]
+    """Takes k."""
     aligned: Picture
     most_tracks: int
     """Both clusterings hold square matrices."""
+
+
+def load_preset(name: str) -> Preset:
+    return import_module(f"pairclust.cast.{_MODULES[name]}").PRESET
