@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg, sparse, sparse
 
 from pairclust.core.types import FloatArray
 
@@ -17,7 +17,7 @@ def principal_axes(rows: Any, count: int, *, rough: bool = False) -> tuple[Float
     ``rough`` allows a randomised solver, with a fixed seed, where rows and columns are both many.
     ``rows`` may be sparse.
     """
-    if rough and min(rows.shape) > max(_ROUGH_FROM, 4 * count):
+    if sparse.issparse(rows) or (rough and min(rows.shape) > max(_ROUGH_FROM, 4 * count)):
         from sklearn.utils.extmath import randomized_svd
 
         values, axes = randomized_svd(rows, count, n_iter=3, random_state=0)[1:]

@@ -1,28 +1,36 @@
 """The default method: spectral partitions, judged and refined with the help of the pairs."""
 
-from typing import Any
+from dataclasses import replace
+from typing import Any, ClassVar
 
 import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+from sklearn.utils import ClassifierTags, Tags
 from sklearn.utils.validation import check_is_fitted
 
 from pairclust.constraints.links import Constraints
-from pairclust.core.progress import progress
+from pairclust.constraints.votes import check_error_rate
+from pairclust.core.seeds import draw_seed
 from pairclust.core.settings import check_choice, check_count
 from pairclust.core.threads import serial_libraries
 from pairclust.core.types import FloatArray, IntArray, Seed
 from pairclust.methods.base import ConstrainedClusterer, in_order_of_appearance
-from pairclust.methods.constrained_spectral.assignment import assign
-from pairclust.methods.constrained_spectral.cluster_count import estimate_count, fewest_from
+from pairclust.methods.constrained_spectral.assignment import assign, fewest_from
+from pairclust.methods.constrained_spectral.beliefs import Beliefs
+from pairclust.methods.constrained_spectral.classifier import Classifier
+from pairclust.methods.constrained_spectral.cluster_count import Count, estimate_count
 from pairclust.methods.constrained_spectral.evidence import Evidence
-from pairclust.methods.constrained_spectral.panel import Classifier, Panel
-from pairclust.methods.constrained_spectral.refinement import Refinement
-from pairclust.methods.constrained_spectral.samples import fingerprints, search_sample, stand_ins
-from pairclust.methods.constrained_spectral.search import search
-from pairclust.methods.constrained_spectral.spaces import Space, spaces_of
+from pairclust.methods.constrained_spectral.items import (
+    canonical_order,
+    fingerprints,
+    rows_of,
+    stand_ins,
+)
+from pairclust.methods.constrained_spectral.problem import Problem
+from pairclust.methods.constrained_spectral.spaces import MOST_DIMENSIONS, spaces_of
+from pairclust.methods.constrained_spectral.steps import Steps
 from pairclust.methods.inputs import checked_views
-
-_GUESSED_K = 5
-_FULL_STEPS = 6
 
 
 class ConstrainedSpectral(ConstrainedClusterer):
@@ -40,16 +48,29 @@ class ConstrainedSpectral(ConstrainedClusterer):
     rescale : bool, default=True
         Whether columns may be brought to one scale. False takes their units as meant.
     random_state : int, Generator, RandomState or None, default=0
+    error_rate : float or "auto", default=0
+        The share of wrong pairs among those without a confidence. At 0 they are rules, and a
+        ``DoubtfulPairs`` warning says if they look wrong.
 
     Attributes
     ----------
     labels_ : ndarray of shape (n_items,)
     violations_ : list of (int, int)
-        The given pairs that the labels break: cannot-links that need more clusters than there are.
+        The given pairs that the labels break.
+    probabilities_ : ndarray of shape (n_items, n_clusters_)
+        Each item's chance of each cluster.
+    error_rate_ : float
+        The estimated share of wrong pairs, or the one that was given.
+    suspects_ : list of (int, int, float)
+        Pairs that are more likely wrong than right, each with that chance, the likeliest first.
     n_clusters_ : int
         The number of clusters found.
     k_evidence_ : str or None
         Why that number was chosen; None if it was given.
+    k_range_ : (int, int)
+        The least and the greatest plausible number.
+    k_scores_ : dict of int to float
+        How many nats each number that was tried lies below the best; empty if it was given.
     view_weights_ : ndarray of shape (n_views,)
         Each view's share in the decision.
 
@@ -61,8 +82,8 @@ class ConstrainedSpectral(ConstrainedClusterer):
     ([0, 0, 0, 1, 1, 1], [1])
     """
 
-    _multi_view = True
-    _finds_k = True
+    _multi_view = _finds_k = _weighs_pairs = _takes_sparse = True
+    _steps: ClassVar[Steps] = Steps()
 
     def __init__(
         self,
@@ -71,102 +92,144 @@ class ConstrainedSpectral(ConstrainedClusterer):
         n_neighbors: int | None = None,
         rescale: bool = True,
         random_state: Seed = 0,
+        error_rate: float | str = 0,
     ) -> None:
         self.n_clusters = n_clusters
         self.n_neighbors = n_neighbors
         self.rescale = rescale
         self.random_state = random_state
+        self.error_rate = error_rate
 
     def predict(self, X: Any) -> IntArray:
         """The cluster of each new item. A copy of a fitted item gets that item's cluster."""
+        return self.predict_proba(X).argmax(axis=1)
+
+    def predict_proba(self, X: Any) -> FloatArray:
+        """Each new item's chance of each cluster. A copy of a fitted item gets that item's."""
         check_is_fitted(self)
-        views = checked_views(self, X, multi_view=True, precomputed=False, reset=False)
+        views = _tidied(checked_views(self, X, multi_view=True, precomputed=False, reset=False))
         if (widths := [view.shape[1] for view in views]) != self._widths:
             raise ValueError(f"the views need {self._widths} columns, as in fit, not {widths}")
-        labels = np.array([self._label_of.get(row, -1) for row in fingerprints(views)])
-        new = labels < 0
-        if new.any() and self._classifier is not None:
+        kinds = zip(views, self._sparse, strict=True)
+        views = [sparse.csr_array(v) if was else _dense(v) for v, was in kinds]
+        prints = fingerprints(views)
+        places = np.searchsorted(self._prints, prints).clip(max=len(self._prints) - 1)
+        chances = self.probabilities_[self._first_copies[places]]
+        new = np.flatnonzero(self._prints[places] != prints)
+        chances[new] = 1 / self.n_clusters_
+        if len(new) and self._classifier is not None:
             with serial_libraries():
-                labels[new] = self._classifier([view[new] for view in views])
-        return np.maximum(labels, 0)
+                scores = self._classifier(rows_of(views, new))
+            chances[new] = softmax(scores[:, self._columns], axis=1)
+        return chances
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        # scikit-learn's checks read these from anything that has predict_proba.
+        tags.classifier_tags = ClassifierTags(multi_class=self.n_clusters != 2)
+        return tags
 
     def _check_settings(self) -> None:
         check_choice("rescale", self.rescale, (True, False))
+        check_error_rate(self.error_rate)
         if self.n_neighbors is not None:
             check_count("n_neighbors", self.n_neighbors)
 
-    def _cluster(
-        self, views: list[FloatArray], links: Constraints, rng: np.random.Generator
-    ) -> IntArray:
+    def _cluster(self, views: list[Any], links: Constraints, rng: np.random.Generator) -> IntArray:
+        views, evidence = _tidied(views), Evidence.of(links, self.error_rate)
         self._widths = [view.shape[1] for view in views]
+        self._sparse = [sparse.issparse(view) for view in views]
+        prints = fingerprints(views)
+        self._prints, self._first_copies = np.unique(prints, return_index=True)
+        order = canonical_order(views, prints, evidence)
+        kept, places = np.unique(
+            stand_ins(prints[order], evidence.linked[order]), return_inverse=True
+        )
+        if (self.n_clusters or 0) > len(np.unique(evidence.groups.labels[order[kept]])):
+            kept = places = np.arange(len(order))  # So many clusters need the copies apart.
+        items, places = order[kept], places[np.argsort(order)]
+        views = rows_of(views, items)
+        spaces = [
+            space
+            for number, view in enumerate(views)
+            for space in spaces_of(view, number, self.rescale)[: None if self._steps.spaces else 1]
+        ]
+        problem = Problem(
+            views, evidence.subset(items), spaces, self.n_neighbors, self._steps, draw_seed(rng)
+        )
+        k, self.k_evidence_, self.k_scores_, self.k_range_ = self._count(problem)
+        beliefs, believed = self._believed(problem, k)
+        groups = problem.evidence.groups
+        clusters = assign(believed, groups)[places]
+        labels = in_order_of_appearance(clusters)
+        self._columns = clusters[np.unique(labels, return_index=True)[1]]
+        self.n_clusters_ = len(self._columns)
+        chances = softmax(believed[:, self._columns], axis=1)[groups.labels[places]]
+        self.probabilities_ = _led_by(labels, chances)
+        self._report_suspects(beliefs, items)
+        return labels
+
+    def _count(self, problem: Problem) -> tuple[int, str | None, dict[int, float], tuple[int, int]]:
+        if self.n_clusters is not None:
+            return self.n_clusters, None, {}, (self.n_clusters, self.n_clusters)
+        groups = problem.evidence.groups
+        fewest = fewest_from(1, groups)
+        if problem.spaces and groups.count > max(fewest, 2):
+            return estimate_count(problem.searched, fewest)
+        k = groups.count if problem.spaces else fewest
+        return Count(
+            k, "the features and must-links leave too few distinct items for more", {}, (k, k)
+        )
+
+    def _believed(self, problem: Problem, k: int) -> tuple[Beliefs, FloatArray]:
+        groups, n_views = problem.evidence.groups, len(problem.views)
         self._classifier: Classifier | None = None
-        self.k_evidence_: str | None = None
-        self.view_weights_ = np.full(len(views), 1 / len(views))
-        evidence, prints = Evidence.of(links, rng), fingerprints(views)
-        items, places = np.unique(stand_ins(prints, evidence), return_inverse=True)
-        if (self.n_clusters or 0) > evidence.subset(items).groups.count:
-            items = places = np.arange(len(prints))  # So many clusters need the copies apart.
-        labels = self._distinct_labels(_rows(views, items), evidence.subset(items), rng)[places]
-        labels = in_order_of_appearance(labels)
-        if self._classifier is not None:
-            self._classifier = self._classifier.renamed(labels[items])
-        self._label_of = dict(zip(prints[::-1], labels[::-1].tolist(), strict=True))
-        self.n_clusters_ = int(labels.max()) + 1
-        return labels
-
-    def _distinct_labels(
-        self, views: list[FloatArray], evidence: Evidence, rng: np.random.Generator
-    ) -> IntArray:
-        k, groups = self.n_clusters, evidence.groups
-        spaces = [space for i, X in enumerate(views) for space in spaces_of(X, i, self.rescale)]
-        if k is None and (not spaces or groups.count < 3):
-            k = fewest_from(1, groups) if not spaces else groups.count
-            self.k_evidence_ = "the features and must-links leave too few distinct items for more"
-        if k == 1 or not spaces:
-            return assign(np.zeros((len(groups.labels), k or 1)), groups)
-        sample = search_sample(evidence, k or _GUESSED_K, rng)
-        seen, seen_evidence = _rows(views, sample), evidence.subset(sample)
-        if k is None:
-            panel = self._panel(spaces, seen, seen_evidence, _GUESSED_K)
-            k, self.k_evidence_ = estimate_count(panel, seen_evidence, groups, rng)
+        self.view_weights_ = np.full(n_views, 1 / n_views)
+        if problem.spaces and 1 < k < groups.count:
+            found, self._classifier, _, beliefs, believed = problem.solve(k)
+            self.view_weights_ = found.panel.view_weights(found.weights, n_views)
+            return beliefs, believed
+        # There is no partition to search for.
+        scores = np.random.default_rng(problem.seed).random((len(problem), k)) / 100
         if k >= groups.count:
-            panel = self._panel(spaces, views, evidence, k)
-            self._classifier = panel.classifier(groups.labels, np.ones(len(panel)))
-            return groups.labels
-        best = search(self._panel(spaces, seen, seen_evidence, k), seen_evidence, k, rng)
-        if len(sample) < len(groups.labels):
-            best = self._extended(best, views, evidence, k)
-        labels = assign(best.scores, groups)
-        self.view_weights_ = best.panel.view_weights(best.weights, len(views))
-        self._classifier = best.panel.classifier(labels, best.weights)
-        return labels
+            scores = 30 * np.eye(k)[groups.labels]
+        if problem.spaces and k >= groups.count > 1:
+            panel = problem.panel(k)
+            weights = np.ones(len(panel.voter_spaces))
+            self._classifier = Classifier(panel, groups.labels, k, weights)
+        beliefs = Beliefs(problem.evidence, k)
+        return beliefs, beliefs(scores, 30)
 
-    def _extended(
-        self, found: Refinement, views: list[FloatArray], evidence: Evidence, k: int
-    ) -> Refinement:
-        """Carry a sample's partition to all items, with one graph for each view that matters."""
-        small, trust = found.panel, found.weights[: len(found.panel.graphs)]
-        shares = small.view_weights(found.weights, len(views))
-        useful = np.flatnonzero(shares >= shares.max() / 3)
-        chosen = [int(np.argmax(np.where(small.views == view, trust, -1))) for view in useful]
-        labels = small.classifier(found.labels, found.weights)(views)
-        panel = self._panel(small.spaces, views, evidence, k, chosen)
-        whole = Refinement(labels, k, panel, evidence)
-        for _ in progress(range(_FULL_STEPS), "refining all items"):
-            whole.improve(1)
-        return whole
-
-    def _panel(
-        self,
-        spaces: list[Space],
-        views: list[FloatArray],
-        evidence: Evidence,
-        k: int,
-        graph_spaces: list[int] | None = None,
-    ) -> Panel:
-        count = self.n_neighbors or int(np.clip(0.8 * len(views[0]) / k, 2, 12))
-        return Panel(spaces, views, evidence.bundles(k), count, graph_spaces)
+    def _report_suspects(self, beliefs: Beliefs, items: IntArray) -> None:
+        votes, chances = beliefs.evidence.votes, beliefs.chance_wrong
+        pairs = np.sort(items[votes.pairs], axis=1)
+        order = np.lexsort((*pairs.T[::-1], -chances))[: np.count_nonzero(chances > 0.5)]
+        self.suspects_ = [(*pairs[row].tolist(), float(chances[row])) for row in order]
+        if self.error_rate not in (0, "auto"):
+            self.error_rate_ = float(self.error_rate)
+        else:
+            judged = chances[votes.unrated] if votes.unrated.any() else chances
+            self.error_rate_ = float(judged.mean()) if len(judged) else 0.0
 
 
-def _rows(views: list[FloatArray], items: IntArray) -> list[FloatArray]:
-    return views if len(items) == len(views[0]) else [view[items] for view in views]
+def _dense(view: Any) -> FloatArray:
+    return view.toarray() if sparse.issparse(view) else view
+
+
+def _tidied(views: list[Any]) -> list[Any]:
+    """A narrow sparse view becomes dense, as its coordinates would; a wide one canonical."""
+    tidied = [_dense(view) if view.shape[1] <= MOST_DIMENSIONS else view for view in views]
+    for number in np.flatnonzero(list(map(sparse.issparse, tidied))):
+        tidied[number] = sparse.csr_array(tidied[number], copy=True)
+        tidied[number].sum_duplicates()
+        tidied[number].eliminate_zeros()
+    return tidied
+
+
+def _led_by(labels: IntArray, chances: FloatArray) -> FloatArray:
+    """Where a rule overrode the beliefs, the chosen cluster and the favourite are about level."""
+    rows, best = np.arange(len(labels)), chances.argmax(axis=1)
+    rows, best, labels = (column[best != labels] for column in (rows, best, labels))
+    total = chances[rows, best] + chances[rows, labels]
+    chances[rows, labels], chances[rows, best] = 0.501 * total, 0.499 * total
+    return chances

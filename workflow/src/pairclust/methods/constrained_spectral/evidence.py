@@ -1,43 +1,104 @@
-"""The links as the search uses them: as rules to keep, and as a test of any prediction."""
+"""The pairs as the search uses them: as rules, as votes, and as a test of any prediction."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+from scipy.special import xlogy
 
 from pairclust.constraints.blocks import Blocks
-from pairclust.constraints.links import Constraints, known_blocks
-from pairclust.core.types import FloatArray, IntArray
+from pairclust.constraints.links import Constraints, given_facts, known_blocks, rules_and_votes
+from pairclust.constraints.pairs import canonical_pairs, no_pairs, pair_matrix
+from pairclust.constraints.votes import Votes
+from pairclust.core.types import BoolArray, FloatArray, IntArray
 
-_MOST_PAIRS = 4000
-_DOUBTS = np.array([0.02, 0.1, 0.3, 0.6, 0.85, 1.0])[:, None]
+_MOST_TESTS = 4000
+_GUESSED_SHARES = np.array([0.02, 0.1, 0.3, 0.6, 0.85, 1.0])[:, None]
+_TRIED_RATES = (0.0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 
 
 @dataclass(frozen=True)
 class Evidence:
     groups: Blocks
-    """The must-link groups, with the cannot-links between them."""
-    must: IntArray
+    """What the rules join, with the cannot-links between those groups."""
+    votes: Votes
+    """The pairs that may be wrong."""
+    error_rate: float | str
+    tracks: IntArray
+    """A number that the items of a track share. A track is one fact, however long it is."""
     cannot: IntArray
-    """Pairs of items that stand for the given links."""
+    """A pair of items for each cannot-link that was given as a rule; ``tracks`` stand for all."""
 
     @classmethod
-    def of(cls, links: Constraints, rng: np.random.Generator) -> Self:
-        """A track, or a link between tracks, is one fact however many pairs it implies."""
-        blocks = known_blocks(links)
-        order = np.argsort(blocks.labels, kind="stable")
-        ends = np.cumsum(blocks.sizes)
-        spans = np.column_stack([blocks.firsts, order[ends - 1]])
-        inside = spans[(blocks.sizes > 1) & blocks.joined]
-        must, cannot = np.r_[blocks.firsts[blocks.must], inside], blocks.firsts[blocks.cannot]
-        must, cannot = (rng.permutation(pairs)[:_MOST_PAIRS] for pairs in (must, cannot))
-        return cls(known_blocks(links.propagate()), must, cannot)
+    def of(cls, links: Constraints, error_rate: float | str) -> Self:
+        rules, votes = rules_and_votes(links, error_rate)
+        groups, given = known_blocks(rules.propagate()), given_facts(rules)
+        blocks = given.blocks.as_joined()
+        n_linked = len(np.unique(blocks.labels[blocks.linked]))
+        # Blocks that all exclude each other are labelled classes, whose items count singly.
+        labelled = len(blocks.cannot) == n_linked * (n_linked - 1) // 2
+        tracks = np.arange(links.n_items) if labelled else blocks.labels
+        return cls(groups, votes, error_rate, tracks, given.listed.cannot)
 
     def subset(self, items: IntArray) -> Self:
-        places = np.full(len(self.groups.labels), -1)
+        """On these items. All numbers follow their order, and nothing the earlier one."""
+        places = np.full(len(self.tracks), -1)
         places[items] = np.arange(len(items))
-        must, cannot = (p[(p >= 0).all(axis=1)] for p in (places[self.must], places[self.cannot]))
-        return type(self)(self.groups.subset(items), must, cannot)
+        kept = self.groups.subset(items)
+        rank = np.argsort(np.argsort(kept.firsts))
+        groups = Blocks(
+            rank[kept.labels], no_pairs(), canonical_pairs(rank[kept.cannot], kept.count)
+        )
+        votes = self.votes.renumbered(places)
+        votes = votes[np.lexsort((votes.confidence, votes.same, *votes.pairs.T))]
+        cannot = places[self.cannot]
+        cannot = canonical_pairs(cannot[(cannot >= 0).all(axis=1)], len(items))
+        return replace(self, groups=groups, votes=votes, tracks=self.tracks[items], cannot=cannot)
+
+    @cached_property
+    def linked(self) -> BoolArray:
+        linked = self.groups.linked.copy()
+        linked[self.votes.pairs] = True
+        return linked
+
+    def company(self, marks: IntArray) -> IntArray:
+        """For each item, a sum of the marks of the items that it is paired with."""
+        groups = self.groups
+        inside = np.zeros(groups.count, dtype=np.int64)
+        np.add.at(inside, groups.labels, marks)
+        sums = inside.copy()
+        np.add.at(sums, groups.cannot, 3 * inside[groups.cannot[:, ::-1]])
+        sums = sums[groups.labels]
+        pairs = self.votes.pairs
+        np.add.at(sums, pairs, marks[pairs[:, ::-1]] * (5 + 2 * self.votes.same[:, None]))
+        np.add.at(sums, self.cannot, 11 * marks[self.cannot[:, ::-1]])
+        return sums
+
+    @cached_property
+    def rule_tests(self) -> Votes:
+        """A chain through each group, two items of each track, and the cannot-links."""
+        groups = self.groups
+        firsts = np.sort(np.unique(self.tracks, return_index=True)[1])
+        others = np.setdiff1d(np.arange(len(self.tracks)), firsts)
+        seconds = others[np.unique(self.tracks[others], return_index=True)[1]]
+        items = np.r_[firsts, np.sort(seconds)]
+        items = items[np.argsort(groups.labels[items], kind="stable")]
+        chain = np.column_stack([items[:-1], items[1:]])
+        must = chain[np.equal(*groups.labels[chain.T])]
+        # Tracks and labels list no pair, so their groups' first items stand in.
+        listed = pair_matrix(groups.labels[self.cannot], groups.count).tocoo()
+        keys = groups.cannot @ [groups.count, 1]
+        unlisted = ~np.isin(keys, listed.row.astype(np.int64) * groups.count + listed.col)
+        cannot = np.r_[self.cannot, groups.firsts[groups.cannot[unlisted]]]
+        tests = Votes.of(len(self.tracks), must, cannot, 1.0, 1.0)
+        return tests[np.random.default_rng(0).permutation(len(tests))[:_MOST_TESTS]]
+
+    @cached_property
+    def tests(self) -> Votes:
+        """Those and the votes, shuffled."""
+        tests = self.rule_tests + self.votes
+        return tests[np.random.default_rng(0).permutation(len(tests))]
 
     def bundles(self, k: int) -> IntArray:
         """Numbers that the items of a small group share. Such items must not vouch for each other.
@@ -49,14 +110,44 @@ class Evidence:
         numbers = np.where(small, labels, self.groups.count + np.arange(len(labels)))
         return np.unique(numbers, return_inverse=True)[1]
 
-    def support(self, chances: FloatArray) -> float:
-        """The log-likelihood ratio of the pairs, under these class chances against blind guessing.
+    def support(
+        self, chances: FloatArray, together: FloatArray | None = None, choice_cost: float = 0.0
+    ) -> float:
+        """The log-likelihood of the answers, given each item's chance of each cluster.
 
-        It does not depend on how many pairs of each kind were chosen. The chances are mixed with
-        blind guessing in the proportion that fits best, so that one wrong item cannot sink them.
+        ``together`` may hold better guesses for the votes' pairs. Guesses are mixed with blind ones
+        in the proportion that fits best, so that a few wrong items cannot sink them.
         """
-        shares = np.maximum(chances.mean(axis=0), 1e-9)
-        together = (chances[self.must].prod(axis=1) / shares).sum(axis=1)
-        apart = 1 - chances[self.cannot].prod(axis=1).sum(axis=1)
-        ratios = np.r_[together, apart / max(1 - shares @ shares, 1e-9)]
-        return float(np.log((1 - _DOUBTS) * ratios + _DOUBTS).sum(axis=1).max())
+        tests = self.rule_tests + self.votes
+        if not len(tests):
+            return 0.0
+        guesses = chances[tests.pairs[:, 0]] * chances[tests.pairs[:, 1]] @ np.ones(len(chances.T))
+        if together is not None:
+            guesses[len(self.rule_tests) :] = together
+        blind = float((chances.mean(axis=0) ** 2).sum())
+        mixed = (1 - _GUESSED_SHARES) * guesses + _GUESSED_SHARES * blind
+        right = np.clip(np.where(tests.same, mixed, 1 - mixed), 1e-9, 1)
+        best = -np.inf
+        for rate in _TRIED_RATES if self.estimates_rate else [self.error_rate]:
+            wrong = np.where(tests.unrated, 0 if rate == "auto" else rate, 1 - tests.confidence)
+            fit = np.log(wrong + right * (1 - 2 * wrong)).sum(axis=1).max()
+            expected = float((wrong + blind * (1 - 2 * wrong)).mean())
+            best = max(best, fit + max(_surplus(tests.same, expected) - choice_cost, 0))
+        return float(best)
+
+    @property
+    def estimates_rate(self) -> bool:
+        return self.error_rate == "auto" and bool(self.votes.unrated.any())
+
+
+def _surplus(same: BoolArray, expected: float) -> float:
+    """What more must-links than chance gives cost a blind guess.
+
+    People look for must-links, so that cost is refunded, or one huge cluster would always win. A
+    surplus of cannot-links is not: that would reward merging the classes that no pair touches.
+    """
+    share = same.mean()
+    if share <= expected:
+        return 0.0
+    divergence = xlogy(share, share / expected) + xlogy(1 - share, (1 - share) / (1 - expected))
+    return float(len(same) * divergence)

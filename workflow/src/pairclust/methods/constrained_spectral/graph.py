@@ -9,26 +9,33 @@ from scipy import sparse
 from pairclust.constraints.pairs import membership
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.eigen import top_eigenvectors
-from pairclust.graphs.neighbours import nearest_neighbours
+from pairclust.graphs.neighbours import nearest_neighbours, neighbour_graph
 from pairclust.graphs.spectral import inverse_root, normalised_affinity
 
 
 def neighbour_weights(found: IntArray, distances: FloatArray, n_items: int) -> sparse.csr_array:
     """Rows that sum to 1. A weight falls with the distance beyond that of the nearest neighbour."""
     beyond = distances - distances[:, :1]
-    widths = beyond.mean(axis=1, keepdims=True) + 1e-6 * distances[:, :1]
+    widths = beyond.mean(axis=1) + 1e-6 * distances[:, 0]
+    # No wider than the third neighbour is far, so that four items can be a cluster of their own.
+    third = reaches(distances)
+    widths = np.where(third > 0, np.minimum(widths, third), widths)[:, None]
     weights = np.exp(-np.divide(beyond, widths, out=np.zeros_like(beyond), where=widths > 0))
-    weights /= weights.sum(axis=1, keepdims=True)
-    starts = np.arange(len(found) + 1) * found.shape[1]
-    return sparse.csr_array((weights.ravel(), found.ravel(), starts), shape=(len(found), n_items))
+    return neighbour_graph(found, weights / weights.sum(axis=1, keepdims=True), n_items)
 
 
-def neighbour_graph(points: FloatArray, n_neighbors: int, bundles: IntArray) -> sparse.csr_array:
-    """Neighbours are sought outside an item's bundle, or a track would see only itself."""
-    weights = neighbour_weights(
-        *nearest_neighbours(points, n_neighbors, groups=bundles), len(points)
-    )
-    return (weights + weights.T).tocsr()
+def reaches(distances: FloatArray) -> FloatArray:
+    """How far each item's third neighbour is."""
+    return distances[:, :3].max(axis=1)
+
+
+def graph_of(
+    points: FloatArray, n_neighbors: int, bundles: IntArray
+) -> tuple[sparse.csr_array, FloatArray]:
+    """And the reaches. Neighbours lie outside an item's bundle, or a track would see only itself."""
+    found, distances = nearest_neighbours(points, n_neighbors, groups=bundles)
+    weights = neighbour_weights(found, distances, len(points))
+    return (weights + weights.T).tocsr(), reaches(distances)
 
 
 def escape(graph: sparse.csr_array, labels: IntArray) -> float:
@@ -45,7 +52,6 @@ def contracted(graph: sparse.csr_array, labels: IntArray) -> sparse.csr_array:
 
 @dataclass(frozen=True)
 class Spectrum:
-    graph: sparse.csr_array
     roughness: FloatArray
     """The normalised Laplacian's lowest eigenvalues, rising."""
     vectors: FloatArray
@@ -60,4 +66,4 @@ class Spectrum:
         )
         degrees = merged.sum(axis=1)
         vectors = vectors * inverse_root(degrees / degrees.sum())[:, None]
-        return cls(graph, np.maximum(1 - values, 0), vectors[ties])
+        return cls(np.maximum(1 - values, 0), vectors[ties])

@@ -1,60 +1,64 @@
-"""The voters of one set of items, and the classifier that they leave behind for new items."""
+"""The voters of one set of items, and the graphs' spectra and trees."""
 
-from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from pairclust.core.threads import row_blocks
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.graphs.neighbours import nearest_neighbours
-from pairclust.methods.constrained_spectral.graph import neighbour_graph, neighbour_weights
+from pairclust.methods.constrained_spectral.graph import Spectrum, graph_of
 from pairclust.methods.constrained_spectral.spaces import Space
-from pairclust.methods.constrained_spectral.voters import (
-    Gaussians,
-    OwnShapes,
-    SharedShape,
-    neighbour_votes,
-)
+from pairclust.methods.constrained_spectral.steps import Steps
+from pairclust.methods.constrained_spectral.tree import Tree
+from pairclust.methods.constrained_spectral.voters import OwnShapes, SharedShape, neighbour_votes
 
-_BLOCK_ROWS = 20_000
+MOST_SPECTRAL_CLUSTERS = 50
+"""For more clusters, eigenvectors and a covariance each cost too much."""
 
 
 class Panel:
-    """Voters in this order: a graph and a shared shape for each space, own shapes for each view.
-
-    ``graph_spaces`` can limit the graphs, which are the costly voters, to some of the spaces.
-    """
+    """Voters in this order: a graph and a shared shape for each space, own shapes for each view."""
 
     def __init__(
         self,
         spaces: list[Space],
-        views: list[FloatArray],
+        views: list[Any],
         bundles: IntArray,
         n_neighbors: int,
-        graph_spaces: list[int] | None = None,
+        steps: Steps,
+        own_shapes: bool,
     ) -> None:
-        self.spaces, self.bundles, self.n_neighbors = spaces, bundles, n_neighbors
+        self.spaces, self.bundles, self.steps = spaces, bundles, steps
+        self.n_neighbors = n_neighbors
         self.points = [space(views) for space in spaces]
-        every = list(range(len(spaces)))
-        self.graph_spaces = every if graph_spaces is None else graph_spaces
-        self.graphs = [
-            neighbour_graph(self.points[i], n_neighbors, bundles) for i in self.graph_spaces
-        ]
+        built = [graph_of(points, n_neighbors, bundles) for points in self.points]
+        self.graphs, self.reaches = [pair[0] for pair in built], [pair[1] for pair in built]
         self.views = np.array([space.view for space in spaces])
-        firsts = np.unique(self.views, return_index=True)[1].tolist()
-        self.model_spaces = every + firsts
-        self.models = [SharedShape(points, bundles) for points in self.points]
-        self.models += [OwnShapes(self.points[i], bundles) for i in firsts]
+        shared = list(range(len(spaces))) if steps.gaussians else []
+        own = np.unique(self.views[shared], return_index=True)[1].tolist() if own_shapes else []
+        self.model_spaces = shared + own
+        self.models = [SharedShape(self.points[i], bundles) for i in shared]
+        self.models += [OwnShapes(self.points[i], bundles) for i in own]
+        self.voter_spaces = np.array([*range(len(spaces)), *self.model_spaces])
+        self._spectra: list[Spectrum] = []
 
-    def __len__(self) -> int:
-        return len(self.graphs) + len(self.models)
-
+    @cached_property
     def starting_graphs(self) -> list[sparse.csr_array]:
         """Each graph and, for several views, their sum, which shows what no view shows alone."""
         if len(set(self.views)) == 1:
             return self.graphs
-        return [*self.graphs, sum(self.graphs[1:], self.graphs[0])]
+        return [*self.graphs, sum(self.graphs[1:], self.graphs[0]) / len(self.graphs)]
+
+    def spectra(self, count: int) -> list[Spectrum]:
+        count = min(count, self.bundles.max() + 1)
+        if not self._spectra or len(self._spectra[0].roughness) < count:
+            self._spectra = [Spectrum.of(g, count, self.bundles) for g in self.starting_graphs]
+        return [Spectrum(s.roughness[:count], s.vectors[:, :count]) for s in self._spectra]
+
+    @cached_property
+    def trees(self) -> list[Tree]:
+        return [Tree.of(graph, self.bundles) for graph in self.starting_graphs]
 
     def votes(self, members: FloatArray) -> FloatArray:
         """Log chances by voter, item and cluster, from each item's share in each cluster."""
@@ -62,51 +66,5 @@ class Panel:
         return np.array(votes + [model.held_out_votes(members) for model in self.models])
 
     def view_weights(self, weights: FloatArray, n_views: int) -> FloatArray:
-        totals = np.bincount(self.views[self.graph_spaces + self.model_spaces], weights, n_views)
+        totals = np.bincount(self.views[self.voter_spaces], weights, n_views)
         return totals / totals.sum()
-
-    def classifier(self, labels: IntArray, weights: FloatArray) -> "Classifier":
-        members, graphs = np.eye(labels.max() + 1)[labels], len(self.graphs)
-        models = [model.fitted(members) for model in self.models]
-        return Classifier(
-            self.spaces,
-            labels,
-            np.arange(members.shape[1]),
-            self.n_neighbors,
-            [(i, w, self.points[i]) for i, w in zip(self.graph_spaces, weights, strict=False)],
-            list(zip(self.model_spaces, weights[graphs:], models, strict=True)),
-        )
-
-
-@dataclass(frozen=True)
-class Classifier:
-    spaces: list[Space]
-    labels: IntArray
-    names: IntArray
-    """What each cluster is called in the answer."""
-    n_neighbors: int
-    neighbours: list[tuple[int, float, FloatArray]]
-    """A space, its weight, and the fitted items in it."""
-    models: list[tuple[int, float, Gaussians]]
-
-    def __call__(self, views: list[FloatArray]) -> IntArray:
-        blocks = row_blocks(len(views[0]), _BLOCK_ROWS)
-        return np.concatenate([self._labels([view[rows] for view in views]) for rows in blocks])
-
-    def renamed(self, labels: IntArray) -> "Classifier":
-        """The same classifier, for the same partition under other cluster numbers."""
-        names = np.zeros_like(self.names)
-        names[self.labels] = labels
-        return replace(self, names=names)
-
-    def _labels(self, views: list[FloatArray]) -> IntArray:
-        points = [space(views) for space in self.spaces]
-        members = np.eye(self.labels.max() + 1)[self.labels]
-        scores = np.zeros((len(views[0]), members.shape[1]))
-        for space, weight, model in self.models:
-            scores += weight * model.votes(points[space])
-        for space, weight, fitted in self.neighbours:
-            found, distances = nearest_neighbours(fitted, self.n_neighbors, points[space])
-            near = neighbour_weights(found, distances, len(fitted))
-            scores += weight * neighbour_votes(near, members)
-        return self.names[scores.argmax(axis=1)]

@@ -7,64 +7,60 @@ from scipy import linalg, sparse
 
 from pairclust.constraints.pairs import pair_matrix
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.graphs.spectral import kmeans_labels, unit_rows
+from pairclust.graphs.kmeans import kmeans_labels
+from pairclust.graphs.spectral import unit_rows
 from pairclust.methods.constrained_spectral.evidence import Evidence
-from pairclust.methods.constrained_spectral.graph import Spectrum, contracted
+from pairclust.methods.constrained_spectral.graph import Spectrum
+from pairclust.methods.constrained_spectral.panel import MOST_SPECTRAL_CLUSTERS, Panel
+from pairclust.methods.constrained_spectral.tree import Tree
 
 _STARTS = 3
-_NATS_A_PAIR = 2.0
+_VOTE_EDGE = 0.1
 
 
-def spectral_proposals(
-    spectrum: Spectrum, evidence: Evidence, k: int, rng: np.random.Generator
-) -> Iterator[IntArray]:
-    yield kmeans_labels(unit_rows(spectrum.vectors[:, :k]), k, rng, _STARTS)
-    count = min(2 * k + 2, spectrum.vectors.shape[1])
-    pieces = kmeans_labels(unit_rows(spectrum.vectors[:, :count]), count, rng, 1)
-    yield _merged(np.unique(pieces, return_inverse=True)[1], spectrum.graph, evidence, k)
-    if len(evidence.must):
-        yield kmeans_labels(unit_rows(_steered(spectrum, evidence, k)), k, rng, _STARTS)
+def proposals(
+    panel: Panel, evidence: Evidence, k: int, rng: np.random.Generator
+) -> Iterator[tuple[IntArray, int]]:
+    """Partitions, each with the number of the graph that judges it."""
+    steps, few = panel.steps, k <= MOST_SPECTRAL_CLUSTERS
+    tests = evidence.tests[: None if steps.steering else 0]
+    must, cannot = tests.pairs[tests.same], tests.pairs[~tests.same]
+    for number, spectrum in enumerate(panel.spectra(2 * k + 8) if steps.spectral and few else []):
+        yield kmeans_labels(unit_rows(spectrum.vectors[:, :k]), k, rng, _STARTS), number
+        if len(must):
+            steered = _steered(spectrum, must, cannot, k)
+            yield kmeans_labels(unit_rows(steered), k, rng, _STARTS), number
+    for number, graph in enumerate(panel.starting_graphs if steps.tree else []):
+        if len(tests):
+            yield _paired_tree(graph, evidence, k).cut(k), number
+        else:
+            yield panel.trees[number].cut(k), number
+    for number, points in enumerate(panel.points if steps.compact else []):
+        if not panel.spaces[number].angular or number == 0:
+            yield kmeans_labels(points, k, rng, _STARTS if few else 1), number
+            if len(must) > k and few:
+                yield kmeans_labels(_discriminants(points, must, k), k, rng, _STARTS), number
 
 
-def compact_proposals(
-    points: FloatArray, evidence: Evidence, k: int, rng: np.random.Generator
-) -> Iterator[IntArray]:
-    """k-means, as the points are and in a metric learnt from the must-links."""
-    yield kmeans_labels(points, k, rng, _STARTS)
-    if len(evidence.must) > k:
-        yield kmeans_labels(_discriminants(points, evidence.must, k), k, rng, _STARTS)
-
-
-def _steered(spectrum: Spectrum, evidence: Evidence, k: int) -> FloatArray:
+def _steered(spectrum: Spectrum, must: IntArray, cannot: IntArray, k: int) -> FloatArray:
     """The k mixtures of eigenvectors that are smooth both on the graph and across the pairs."""
     vectors, roughness = spectrum.vectors, spectrum.roughness
-    steps = vectors[evidence.must[:, 0]] - vectors[evidence.must[:, 1]]
-    clash = vectors[evidence.cannot[:, 0]].T @ vectors[evidence.cannot[:, 1]]
+    steps = vectors[must[:, 0]] - vectors[must[:, 1]]
+    clash = vectors[cannot[:, 0]].T @ vectors[cannot[:, 1]]
     clash[0], clash[:, 0] = 0, 0
     pairs = (steps.T @ steps + (clash + clash.T) / max(k - 1, 1)) / 2
     # The graph counts as many must-links as there are clusters.
-    cost = k * np.diag(roughness / (roughness[k - 1 : 2 * k].mean() + 1e-6)) + pairs
-    return vectors @ np.linalg.eigh(cost)[1][:, :k]
+    cost = k * np.diag(roughness / (roughness[min(k, len(roughness)) - 1 : 2 * k].mean() + 1e-6))
+    return vectors @ np.linalg.eigh(cost + pairs)[1][:, :k]
 
 
-def _merged(pieces: IntArray, graph: sparse.csr_array, evidence: Evidence, k: int) -> IntArray:
-    """Join the two pieces that the graph and the pairs bind most, until k are left."""
-    edges = contracted(graph, pieces).toarray()
-    count = len(edges)
-    must, cannot = (pair_matrix(pieces[p], count) for p in (evidence.must, evidence.cannot))
-    votes = _NATS_A_PAIR * (must - cannot).toarray()
-    for _ in range(count - k):
-        volumes = edges.sum(axis=1)
-        alive = np.flatnonzero(volumes)
-        flow = (edges[np.ix_(alive, alive)] + 0.1) / volumes[alive]
-        gains = np.log(flow + flow.T) + votes[np.ix_(alive, alive)]
-        np.fill_diagonal(gains, -np.inf)
-        kept, gone = alive[list(divmod(gains.argmax(), len(alive)))]
-        for table in (edges, votes, edges.T, votes.T):
-            table[kept] += table[gone]
-            table[gone] = 0
-        pieces = np.where(pieces == gone, kept, pieces)
-    return np.unique(pieces, return_inverse=True)[1]
+def _paired_tree(graph: sparse.csr_array, evidence: Evidence, k: int) -> Tree:
+    """Groups start whole, cannot-links repel, and a vote counts as a neighbour."""
+    groups, votes, size = evidence.groups, evidence.votes, graph.shape[0]
+    apart = pair_matrix(groups.firsts[groups.cannot], size)
+    pulls = np.where(votes.same, _VOTE_EDGE, -_VOTE_EDGE)
+    voted = sparse.coo_array((pulls, tuple(votes.pairs.T)), shape=graph.shape)
+    return Tree.of(graph - size * apart + voted + voted.T, groups.labels)
 
 
 def _discriminants(points: FloatArray, must: IntArray, k: int) -> FloatArray:

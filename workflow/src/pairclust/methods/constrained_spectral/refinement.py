@@ -1,20 +1,20 @@
-"""Improving a partition: the voters guess, the pairs weigh the voters, the links correct them."""
+"""Improving a partition: the voters guess, the pairs weigh the voters and correct the guesses."""
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.methods.constrained_spectral.assignment import beliefs
+from pairclust.methods.constrained_spectral.beliefs import Beliefs
 from pairclust.methods.constrained_spectral.evidence import Evidence
 from pairclust.methods.constrained_spectral.panel import Panel
 
 _SELF_TRUST = 30.0
-"""How many pairs the partition itself counts as when the voters are weighed."""
+"""How many paired items the partition itself counts as when the voters are weighed."""
 _RIDGE = 2.0
 _SLIP = 0.01
-_WEIGHED_ITEMS = 600
-_WEIGHED_PAIRS = 600
+_WEIGHED_ITEMS = 1000
+_SWEEPS = 3
 _MEMORY = 0.3
 _SHARPNESS = 3.0
 """Memberships are firmer than the beliefs, or overlapping clusters would melt into one."""
@@ -24,76 +24,70 @@ class Refinement:
     """One partition as it improves."""
 
     def __init__(self, labels: IntArray, k: int, panel: Panel, evidence: Evidence) -> None:
-        self.labels, self.panel, self.evidence = labels, panel, evidence
-        self.members = np.eye(k)[labels]
-        self.weights = np.full(len(panel), 1 / len(panel))
-        self.scores = self.members
-        self.support = 0.0
+        self.labels, self.k, self.panel, self.evidence = labels, k, panel, evidence
+        self.members = self.scores = np.eye(k)[labels]
+        self.weights = np.full(len(panel.voter_spaces), 1 / len(panel.voter_spaces))
+        self.beliefs = Beliefs(evidence, k)
         self.settled = False
+        self._told: FloatArray | None = None
 
     def improve(self, steps: int) -> None:
         for _ in range(steps):
             if not self.settled:
                 self._step()
 
+    def support(self, choice_cost: float = 0.0) -> float:
+        chances = softmax(self.scores, axis=1)
+        return self.evidence.support(chances, self.beliefs.together, choice_cost)
+
     def _step(self) -> None:
         votes = self.panel.votes(self.members)
-        self.weights = _voter_weights(votes, self.labels, self.evidence, self.weights)
-        self.scores = np.tensordot(self.weights, votes, 1)
-        self.support = self.evidence.support(softmax(self.scores, axis=1))
-        groups = self.evidence.groups
-        believed = beliefs(self.scores, groups)[groups.labels]
-        labels = believed.argmax(axis=1)
+        if self._told is None:
+            self._believe(votes, 1)
+        if self.panel.steps.weighing:
+            self.weights = self._fitted_weights(votes)
+        believed = self._believe(votes, _SWEEPS)
+        labels, strengths = believed.argmax(axis=1), self.beliefs.strengths.copy()
+        self.beliefs.learn_error_rate(float((self.members.mean(axis=0) ** 2).sum()))
         if len(np.unique(labels)) < len(np.unique(self.labels)):
-            # No cluster may die out, so the partition stands as it was.
-            self.scores = self.scores + np.ptp(self.scores) * np.eye(votes.shape[2])[self.labels]
-            self.settled = True
-            return
-        self.settled = np.mean(labels != self.labels) < 0.002
+            # No cluster may die out, so its items stay.
+            lost = ~np.isin(self.labels, labels)
+            lead = believed[lost].max(axis=1) - believed[lost, self.labels[lost]]
+            for table in (believed, self.scores):
+                table[lost, self.labels[lost]] += lead + 1
+            labels = believed.argmax(axis=1)
+        steady = np.allclose(strengths, self.beliefs.strengths, atol=0.1)
+        self.settled = steady and np.mean(labels != self.labels) < 0.002
         self.labels = labels
-        self.members = _MEMORY * self.members + (1 - _MEMORY) * softmax(
-            _SHARPNESS * believed, axis=1
+        firm = softmax(_SHARPNESS * believed, axis=1)
+        self.members = _MEMORY * self.members + (1 - _MEMORY) * firm
+
+    def _believe(self, votes: FloatArray, sweeps: int) -> FloatArray:
+        self.scores = np.tensordot(self.weights, votes, 1)
+        believed = self.beliefs(self.scores, sweeps)[self.evidence.groups.labels]
+        self._told = believed - self.scores
+        return believed
+
+    def _fitted_weights(self, votes: FloatArray) -> FloatArray:
+        """The weights under which the votes best predict what the pairs tell of each item."""
+        assert self._told is not None
+        paired = np.unique(self.evidence.tests.pairs)
+        tested, own = paired[:_WEIGHED_ITEMS], np.arange(len(self.labels))[: _WEIGHED_ITEMS // 2]
+        told = softmax(self._told[tested], axis=1) + _SLIP / self.k
+        targets = np.r_[told, np.eye(self.k)[self.labels[own]] + 1e-100].T
+        counts = np.repeat(
+            [len(paired) / max(len(tested), 1), _SELF_TRUST / len(own)], [len(tested), len(own)]
         )
+        chosen = votes[:, np.r_[tested, own]].transpose(0, 2, 1).reshape(len(votes), -1)
 
+        def loss(weights: FloatArray) -> tuple[float, FloatArray]:
+            chances = softmax((weights @ chosen).reshape(self.k, -1), axis=0)
+            likelihoods = (chances * targets).sum(axis=0)
+            slopes = counts * chances * (targets / likelihoods - 1)
+            cost = _RIDGE * weights @ weights / 2 - counts @ np.log(likelihoods)
+            return cost, _RIDGE * weights - chosen @ slopes.ravel()
 
-def _voter_weights(
-    votes: FloatArray, labels: IntArray, evidence: Evidence, start: FloatArray
-) -> FloatArray:
-    """The non-negative weights under which the pooled votes best predict the pairs and labels."""
-    must, cannot = evidence.must, evidence.cannot
-    kept_must, kept_cannot = must[: _WEIGHED_PAIRS // 2], cannot[:_WEIGHED_PAIRS]
-    pairs = np.r_[kept_must, kept_cannot]
-    counts = [len(kept_must), len(kept_cannot)]
-    same = np.repeat([True, False], counts)
-    stands_for = np.repeat([len(must), len(cannot)] / np.maximum(counts, 1), counts)
-    items = np.arange(0, len(labels), 1 + len(labels) // _WEIGHED_ITEMS)
-    m, k = len(pairs), votes.shape[2]
-    chosen = (
-        votes[:, np.r_[pairs[:, 0], pairs[:, 1], items]].transpose(0, 2, 1).reshape(len(votes), -1)
-    )
-    own = np.eye(k)[:, labels[items]]
-    trust = _SELF_TRUST / len(items)
-
-    def loss(weights: FloatArray) -> tuple[float, FloatArray]:
-        chances = softmax((weights @ chosen).reshape(k, -1), axis=0)
-        first, second, alone = chances[:, :m], chances[:, m : 2 * m], chances[:, 2 * m :]
-        both = first * second
-        together = both.sum(axis=0)
-        likelihoods = np.where(same, together + _SLIP / k, 1 + _SLIP - together)
-        pull = np.where(same, stands_for, -stands_for) / likelihoods
-        slopes = np.hstack(
-            [
-                pull * (both - together * first),
-                pull * (both - together * second),
-                trust * (own - alone),
-            ]
-        )
-        fit = (
-            stands_for @ np.log(likelihoods)
-            + trust * np.log((alone * own).sum(axis=0) + 1e-300).sum()
-        )
-        return _RIDGE * weights @ weights / 2 - fit, _RIDGE * weights - chosen @ slopes.ravel()
-
-    bounds = [(1e-4, None)] * len(start)
-    options = {"maxiter": 8, "ftol": 1e-3}
-    return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
+        bounds, options = [(1e-4, None)] * len(votes), {"maxiter": 8, "ftol": 1e-3}
+        return minimize(
+            loss, self.weights, jac=True, method="L-BFGS-B", bounds=bounds, options=options
+        ).x

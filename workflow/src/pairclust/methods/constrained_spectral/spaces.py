@@ -1,17 +1,19 @@
 """The ways in which distances within a view are measured. The pairs later say which to trust."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-from sklearn.utils.extmath import randomized_svd
+from scipy import sparse
 
+from pairclust.core.pca import principal_axes
 from pairclust.core.threads import row_blocks
 from pairclust.core.types import FloatArray
 from pairclust.graphs.spectral import unit_rows
 
 _WIDE = 20
 _SHARED_UNIT_COLUMNS = 8
-_MOST_DIMENSIONS = 128
+MOST_DIMENSIONS = 128
 _FITTED_ROWS = 5000
 _BLOCK_ROWS = 4096
 
@@ -24,17 +26,19 @@ class Space:
     view: int
     origin: FloatArray
     factors: FloatArray
-    """0 for a constant column."""
+    """0 for a constant column; none for a sparse view, whose columns stay as they are."""
     axes: FloatArray | None = None
     angular: bool = False
 
-    def __call__(self, views: list[FloatArray]) -> FloatArray:
+    def __call__(self, views: list[Any]) -> FloatArray:
         X = views[self.view]
-        return np.vstack([self._mapped(X[rows]) for rows in row_blocks(len(X), _BLOCK_ROWS)])
+        return np.vstack([self._mapped(X[rows]) for rows in row_blocks(X.shape[0], _BLOCK_ROWS)])
 
-    def _mapped(self, X: FloatArray) -> FloatArray:
-        varying = self.factors > 0
-        rows = (X[:, varying] - self.origin[varying]) * self.factors[varying]
+    def _mapped(self, X: Any) -> FloatArray:
+        rows, varying = X, self.factors > 0
+        if len(varying):
+            X = X.toarray() if sparse.issparse(X) else X
+            rows = (X[:, varying] - self.origin[varying]) * self.factors[varying]
         if self.axes is not None:
             rows = rows @ self.axes
         if not self.angular:
@@ -44,8 +48,10 @@ class Space:
         return np.column_stack([rows, ~rows.any(axis=1)])
 
 
-def spaces_of(X: FloatArray, view: int, rescale: bool) -> list[Space]:
+def spaces_of(X: Any, view: int, rescale: bool) -> list[Space]:
     """None for a constant view."""
+    if sparse.issparse(X):
+        return _topics(X, view)
     low, high = X.min(axis=0), X.max(axis=0)
     varying = high - low > 1e-13 * np.maximum(abs(low), abs(high))
     if not varying.any():
@@ -65,18 +71,6 @@ def spaces_of(X: FloatArray, view: int, rescale: bool) -> list[Space]:
     return [*spaces, _whitened(plain[0], fitted)] if wide else spaces
 
 
-def principal_axes(rows: FloatArray, count: int) -> tuple[FloatArray, FloatArray]:
-    """The largest singular values, and their right vectors as columns."""
-    if min(rows.shape) > 8 * _MOST_DIMENSIONS:
-        _, values, axes = randomized_svd(rows, count, n_iter=3, random_state=0)
-        return values, axes.T
-    tall = len(rows) >= rows.shape[1]
-    squares, vectors = np.linalg.eigh(rows.T @ rows if tall else rows @ rows.T)
-    kept = np.flatnonzero(squares >= 1e-12 * squares[-1])[::-1][:count]
-    values = np.sqrt(np.maximum(squares[kept], np.finfo(float).tiny))
-    return values, vectors[:, kept] if tall else rows.T @ vectors[:, kept] / values
-
-
 def _effective_count(spreads: FloatArray) -> float:
     """About how many columns decide the distances. Mixed units leave only a few."""
     variances = (spreads / spreads.max()) ** 2
@@ -84,9 +78,11 @@ def _effective_count(spreads: FloatArray) -> float:
 
 
 def _reduced(space: Space, fitted: FloatArray) -> Space:
-    if np.count_nonzero(space.factors) <= _MOST_DIMENSIONS:
+    if np.count_nonzero(space.factors) <= MOST_DIMENSIONS:
         return space
-    return replace(space, axes=principal_axes(space._mapped(fitted), _MOST_DIMENSIONS)[1])
+    return replace(
+        space, axes=principal_axes(space._mapped(fitted), MOST_DIMENSIONS, rough=True)[1]
+    )
 
 
 def _whitened(space: Space, fitted: FloatArray) -> Space:
@@ -95,6 +91,17 @@ def _whitened(space: Space, fitted: FloatArray) -> Space:
     Inner products here are the coefficients of a ridge regression of each item on the others.
     """
     space = replace(space, name="whitened", origin=np.zeros_like(space.origin))
-    values, axes = principal_axes(unit_rows(space._mapped(fitted)), _MOST_DIMENSIONS)
+    values, axes = principal_axes(unit_rows(space._mapped(fitted)), MOST_DIMENSIONS, rough=True)
     ridge = values[min(len(values) // 2, len(fitted) // 5)]
     return replace(space, axes=axes / np.hypot(values, ridge), angular=True)
+
+
+def _topics(X: sparse.csr_array, view: int) -> list[Space]:
+    """Angles on the leading singular vectors of the unit rows, as is usual for documents."""
+    if not X.nnz:
+        return []
+    X = X / abs(X.data).max()
+    lengths = np.sqrt((X * X).sum(axis=1))
+    units = sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ X
+    axes = principal_axes(units, MOST_DIMENSIONS, rough=True)[1]
+    return [Space("topics", view, np.empty(0), np.empty(0), axes, angular=True)]

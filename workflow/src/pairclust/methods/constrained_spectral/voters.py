@@ -11,8 +11,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
+from pairclust.core.pca import principal_axes
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.methods.constrained_spectral.spaces import principal_axes
 
 _FOLDS = 8
 _CURVED_DIMENSIONS = 16
