@@ -112,8 +112,3 @@ def test_an_item_that_is_always_skipped_does_not_hold_up_the_rest(side):
         else:
             questions.answer(a, b, classes[a] == classes[b])
     assert questions.closure.graph.n_groups == 4
-
-
-def test_guided_refuses_views_of_another_length():
-    with pytest.raises(ValueError, match="on 3 items"):
-        GuidedQuestions([np.eye(4)], Constraints(3))

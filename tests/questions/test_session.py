@@ -9,9 +9,7 @@ from sklearn.datasets import load_digits, make_blobs
 from sklearn.metrics import adjusted_rand_score
 
 from naive_pairs import split_answers
-from pairclust import ConstrainedSpectral, Constraints, InconsistentConstraints
-from pairclust.questions.guided import GuidedQuestions
-from pairclust.questions.session import Questions
+from pairclust import ConstrainedSpectral, Constraints, InconsistentConstraints, Questions
 
 X, CLASSES = make_blobs(45, centers=8 * np.eye(3), shuffle=False, random_state=0)
 
@@ -29,10 +27,10 @@ def believed(questions):
     return adjusted_rand_score(CLASSES, questions._chooser.tally.classes)
 
 
-def test_without_an_error_rate_the_questions_are_the_guided_ones():
+def test_without_an_error_rate_about_one_question_an_item_settles_every_pair():
     questions = Questions(X)
     answers = interview(questions)
-    assert answers == interview(GuidedQuestions([X], Constraints(45)))
+    assert len(answers) < 50
     assert questions.constraints.n_known == len(answers)
     assert questions.constraints.violations(CLASSES) == []
     assert (questions.constraints.propagate().n_known, questions.share_known) == (990, 1)
@@ -79,8 +77,17 @@ def test_tracks_are_placed_whole_and_labels_need_no_question(error_rate):
 def test_wide_sparse_rows_and_several_views():
     words = np.random.default_rng(0).random((45, 300)) < 0.3
     words = sparse.csr_array(words & (np.arange(300) // 100 == CLASSES[:, None]))
-    assert len(interview(Questions(words))) <= 50
+    assert len(answers := interview(Questions(words))) <= 50
+    assert interview(Questions(words.toarray())) == answers
     assert len(interview(Questions([sparse.csr_matrix(X), X.tolist(), words]))) <= 50
+
+
+@pytest.mark.parametrize("error_rate", [0, "auto"])
+def test_a_column_in_other_units_changes_no_question(error_rate):
+    plain, loud = (
+        interview(Questions(X * [1, unit, 1], None, 3, error_rate)) for unit in (1, 1024)
+    )
+    assert plain == loud
 
 
 def test_a_seed_draws_the_first_item():

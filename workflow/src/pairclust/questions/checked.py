@@ -7,11 +7,10 @@ from itertools import product
 
 import numpy as np
 from scipy import special
-from sklearn.preprocessing import minmax_scale
 
 from pairclust.constraints.links import Constraints, rules_and_votes
 from pairclust.core.threads import serial_libraries
-from pairclust.core.types import BoolArray, FloatArray, IntArray
+from pairclust.core.types import FloatArray, IntArray
 from pairclust.questions.guesses import UNPLACED
 from pairclust.questions.guided import GuidedQuestions
 from pairclust.questions.random_pairs import Pair
@@ -23,11 +22,10 @@ _MOST_AT_STAKE = 10
 _REVIEWED_AT_ONCE = 100
 _REVIEW_GAP = 0.25
 _ONE_CLASS_TOO_MANY = 0.01
-_TRUSTS = np.linspace(0.1, 0.9, 9)
-_HITS_KEPT = 100
+_TRUST = 0.7
+"""The weight of the features' guess, beside an even share for each class and a new one."""
 _STRAY_SHARE = 0.1
 _MOST_STRAYS = 4
-_SHARED_UNIT_COLUMNS = 8
 
 
 class CheckedQuestions(GuidedQuestions):
@@ -45,9 +43,7 @@ class CheckedQuestions(GuidedQuestions):
         error_rate: float | str,
     ) -> None:
         self._error_rate = error_rate
-        self._hits: deque[float] = deque(maxlen=_HITS_KEPT)
-        """For each item lately placed: its class's share of the guess, against an even share."""
-        super().__init__([_comparable(view) for view in views], links, n_clusters)
+        super().__init__(views, links, n_clusters)
 
     def restart(self, links: Constraints) -> None:
         rules, votes = rules_and_votes(links, self._error_rate)
@@ -60,8 +56,8 @@ class CheckedQuestions(GuidedQuestions):
     @property
     def share_known(self) -> float:
         """The share of all pairs that lie between placed items."""
-        placed, n = self.tally.n_placed, self.closure.n_items
-        return max(super().share_known, placed * (placed - 1) / max(n * (n - 1), 1))
+        placed, n = np.isin(self.tally.names, self.tally.voters()).sum(), self.closure.n_items
+        return max(super().share_known, float(placed * (placed - 1) / max(n * (n - 1), 1)))
 
     def next_pair(self) -> Pair | None:
         with serial_libraries():
@@ -75,10 +71,9 @@ class CheckedQuestions(GuidedQuestions):
                         return pair
                     self._doubts.popleft()
                 elif self._waiting:
-                    item = self._waiting[0]
-                    if self.tally.classes[item] == UNPLACED and (
-                        pair := self._settle(self.tally.clump(item))
-                    ):
+                    item, clumps = self._waiting[0], self.tally.clumps
+                    items = (clumps == clumps[item]) & (self.tally.classes == UNPLACED)
+                    if items[item] and (pair := self._settle(np.flatnonzero(items))):
                         return pair
                     self._waiting.popleft()
         return None
@@ -107,15 +102,14 @@ class CheckedQuestions(GuidedQuestions):
     def _review(self, least: float) -> bool:
         """Line up the branches whose size times the answers since their review is over this."""
         now = len(self._asked)
-        due = [
-            (urgency, branch)
-            for branch in self.tally.branches()
-            if (urgency := len(branch) * (now - self._reviewed.get(_key(branch), -1))) > least
-            and not all(self._skips[item] for item in branch)
-        ]
+        due = []
+        for branch in self.tally.branches():
+            urgency = len(branch) * (now - self._reviewed.get((branch[0], len(branch)), -1))
+            if urgency > least and not all(self._skips[item] for item in branch):
+                due.append((urgency, branch))
         for _, branch in nlargest(_REVIEWED_AT_ONCE, due):
-            self._reviewed[_key(branch)] = now
-            self._doubts.append(self.tally.with_rules(branch))
+            self._reviewed[branch[0], len(branch)] = now
+            self._doubts.append(np.flatnonzero(np.isin(self.tally.names, branch)))
         return bool(due)
 
     def _settle(self, items: IntArray) -> Pair | None:
@@ -129,14 +123,7 @@ class CheckedQuestions(GuidedQuestions):
         sizes = np.bincount(others[others != UNPLACED], minlength=new)
         present = sizes > 0
         stake = min(len(np.unique(self._graph.labels[items])), _MOST_AT_STAKE)
-        shares = self._shares(items, others, present)
-        votes = np.append(tally.votes(items), 0)
-        scores = np.log(self._priors(shares, present, stake)) + votes
-        if stake > 1 and not present.all() and tally.error_rate:
-            # A wrong "different" sends an item to its class's twin, so twins collect such votes.
-            strays = np.minimum(_STRAY_SHARE * (sizes + len(items)), _MOST_STRAYS)
-            scores[:new] += shares * strays * special.logit(1 - tally.error_rate)
-        chances = special.softmax(scores)
+        chances, votes = self._chances(items, others, sizes, stake), tally.votes(items)
         order = [c for c in np.argsort(-chances, kind="stable").tolist() if c == new or present[c]]
         best, classes = order[0], [c for c in order if c != new]
         if best == new:  # To rule out all classes together would take two questions about each.
@@ -151,28 +138,30 @@ class CheckedQuestions(GuidedQuestions):
             if pair := self._pair(items, np.flatnonzero(others == target)):
                 return pair
         if best != was and (best != new or present.all()):
-            if was == UNPLACED and best != new:
-                self._hits.append(shares[best] * new)
             tally.move(items, best)
             self._learnt &= best != new and present.all()
         return None
 
-    def _shares(self, items: IntArray, others: IntArray, present: BoolArray) -> FloatArray:
-        if not present.any():
-            return np.zeros(len(present))
-        if not self._learnt:
-            self._guesses.learn(self.tally.classes, self.tally.n_classes)
-            self._learnt = True
-        return self._guesses.shares(items, others, present)
-
-    def _priors(self, shares: FloatArray, present: BoolArray, stake: int) -> FloatArray:
-        """Each class's chance, and a new one's: the guess, as far as it has lately proved right."""
-        fit = np.log(1 - _TRUSTS + np.outer(self._hits, _TRUSTS)).sum(axis=0)
-        trust = special.softmax(fit) @ _TRUSTS
-        even = (1 - trust) / (present.sum() + 1)
+    def _chances(
+        self, items: IntArray, others: IntArray, sizes: IntArray, stake: int
+    ) -> FloatArray:
+        """Each class's chance to hold ``items``, and last a new one's. ``sizes`` omit them."""
+        present, shares = sizes > 0, np.zeros(len(sizes))
+        if present.any():
+            if not self._learnt:
+                self._guesses.learn(self.tally.classes, len(sizes))
+                self._learnt = True
+            shares = self._guesses.shares(items, others, present)
+        even = (1 - _TRUST) / (present.sum() + 1)
+        priors = np.where(present, _TRUST * shares + even / stake, np.finfo(float).tiny)
+        scores = np.log(priors) + self.tally.votes(items)
+        if stake > 1 and not present.all() and self.tally.error_rate:
+            # A wrong "different" sends an item to its class's twin, so twins collect such votes.
+            strays = np.minimum(_STRAY_SHARE * (sizes + len(items)), _MOST_STRAYS)
+            scores += shares * strays * special.logit(1 - self.tally.error_rate)
         full = present.sum() >= (self._k or np.inf)
-        guessed = np.where(present, trust * shares + even / stake, np.finfo(float).tiny)
-        return np.append(guessed, even * (_ONE_CLASS_TOO_MANY if full else stake))
+        new = even * (_ONE_CLASS_TOO_MANY if full else stake)
+        return special.softmax(np.append(scores, np.log(new)))
 
     def _pair(self, items: IntArray, members: IntArray) -> Pair | None:
         """An open pair of the best supported on each side, so that little hangs on one answer."""
@@ -189,15 +178,3 @@ class CheckedQuestions(GuidedQuestions):
         gaps = np.linalg.norm(self._guesses.points[items] - self._guesses.points[other], axis=1)
         order = np.lexsort((gaps, -self.tally.support(items).round(6)))
         return sorted(items[order].tolist(), key=self._skips.__getitem__)
-
-
-def _key(branch: list[int]) -> tuple[int, int]:
-    return branch[0], len(branch)
-
-
-def _comparable(view: FloatArray) -> FloatArray:
-    """Columns on one scale if a few of them would decide the distances, as mixed units do."""
-    variances = view.var(axis=0)
-    if variances.sum() ** 2 >= _SHARED_UNIT_COLUMNS * (variances**2).sum():
-        return view
-    return minmax_scale(view)

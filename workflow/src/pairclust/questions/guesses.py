@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import linalg, sparse, special
 from scipy.spatial.distance import cdist
-from sklearn.decomposition import PCA
 
 from pairclust.constraints.pairs import membership
+from pairclust.core.pca import principal_components
 from pairclust.core.types import BoolArray, FloatArray, IntArray
 from pairclust.graphs.neighbours import nearest_neighbours, neighbour_graph
 
@@ -105,7 +105,7 @@ def _joined(views: Sequence[FloatArray]) -> FloatArray:
     points = np.hstack(parts) * np.sqrt(len(parts[0]) / len(parts))
     if points.shape[1] <= DIMENSIONS or not points.any():
         return points[:, :DIMENSIONS]
-    return PCA(min(DIMENSIONS, len(points)), random_state=0).fit_transform(points)
+    return principal_components(points, DIMENSIONS, rough=True)
 
 
 def _random_walk(neighbours: IntArray) -> sparse.csr_array:

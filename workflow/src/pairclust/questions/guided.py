@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
-from sklearn.utils import check_array
 
 from pairclust.constraints.closure import Closure
 from pairclust.constraints.links import Constraints, known_blocks
@@ -30,13 +29,9 @@ class GuidedQuestions:
     def __init__(
         self, views: Sequence[FloatArray], links: Constraints, n_clusters: int | None = None
     ) -> None:
-        arrays = [check_array(view, dtype=np.float64) for view in views]
-        lengths = [len(array) for array in arrays]
-        if set(lengths) != {links.n_items}:
-            raise ValueError(f"the links are on {links.n_items} items, but the views on {lengths}")
         self._k = n_clusters
         with serial_libraries():
-            self._guesses = Guesses(arrays)
+            self._guesses = Guesses(views)
         self.restart(links)
 
     def restart(self, links: Constraints) -> None:

@@ -4,14 +4,14 @@ from typing import Any, Literal
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
+from sklearn.preprocessing import minmax_scale, normalize
 from sklearn.utils import check_array
-from sklearn.utils.extmath import randomized_svd
 
 from pairclust.constraints.errors import InconsistentConstraints
 from pairclust.constraints.links import Constraints, rules_and_votes
 from pairclust.constraints.pairs import checked_pairs
 from pairclust.constraints.votes import check_error_rate
+from pairclust.core.pca import principal_components
 from pairclust.core.seeds import generator
 from pairclust.core.settings import check_count
 from pairclust.core.threads import serial_libraries
@@ -22,6 +22,9 @@ from pairclust.questions.checked import CheckedQuestions
 from pairclust.questions.guesses import DIMENSIONS
 from pairclust.questions.guided import GuidedQuestions
 from pairclust.questions.random_pairs import Pair
+
+_SHARED_UNIT_COLUMNS = 8
+_SPARSE_SHARE = 0.15
 
 
 class Questions:
@@ -60,7 +63,7 @@ class Questions:
         random_state: Seed = None,
     ) -> None:
         check_error_rate(error_rate)
-        views = [_dense(view) for view in (X if is_view_list(X) else [X])]
+        views = [_comparable(view) for view in (X if is_view_list(X) else [X])]
         n_items = len(views[0])
         if len(set(lengths := [len(view) for view in views])) > 1:
             raise ValueError(f"every view needs one row an item, but they have {lengths} rows")
@@ -145,13 +148,13 @@ class Questions:
         return a, b
 
 
-def _dense(view: Any) -> FloatArray:
-    """A wide sparse view becomes the directions of its rows' leading components, as in LSA."""
+def _comparable(view: Any) -> FloatArray:
+    """Rows between which Euclidean distances make sense."""
     rows = check_array(view, dtype=np.float64, accept_sparse="csr", input_name="X")
-    if not sparse.issparse(rows):
-        return rows
-    if rows.shape[1] <= DIMENSIONS:
-        return rows.toarray()
-    with serial_libraries():
-        left, values, _ = randomized_svd(rows, DIMENSIONS, random_state=0)
-    return normalize(left * values)
+    if rows.shape[1] > DIMENSIONS and (rows != 0).sum() < _SPARSE_SHARE * np.prod(rows.shape):
+        with serial_libraries():  # Counts of words and the like, as in latent semantic analysis.
+            return normalize(principal_components(rows, DIMENSIONS, rough=True))
+    rows = rows.toarray() if sparse.issparse(rows) else rows
+    variances = rows.var(axis=0)  # In mixed units, a few columns would decide the distances.
+    shared = variances.sum() >= _SHARED_UNIT_COLUMNS**0.5 * np.hypot.reduce(variances)
+    return rows if shared else minmax_scale(rows)
