@@ -12,7 +12,7 @@ from pairclust.constraints.links import Constraints, known_blocks
 from pairclust.constraints.pairs import membership, pair_keys, pair_matrix
 from pairclust.core.settings import check_count
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.graphs.eigen import top_eigenvectors
+from pairclust.graphs.eigen import DENSE_SIZE, top_eigenvectors
 from pairclust.graphs.spectral import embedding_labels
 from pairclust.methods.neighbour_base import NeighbourClusterer
 
@@ -61,7 +61,12 @@ def edited_embedding(edges: sparse.coo_array, known: Blocks, k: int) -> FloatArr
         sizes = np.bincount(parts)
         largest = np.argsort(-sizes, kind="stable")[:k]
         return (parts[:, None] == largest) / np.sqrt(sizes[largest])
-    kept = sparse.csr_array((edges.data[free], (edges.row[free], edges.col[free])), edges.shape)
+    weights, rows, columns = edges.data[free], edges.row[free], edges.col[free]
+    if edges.shape[0] <= DENSE_SIZE:  # Here sparse arrays cost more than the eigenvectors.
+        dense = 1.0 * blocks.matrix("must").between.toarray()[np.ix_(blocks.labels, blocks.labels)]
+        dense[rows, columns] = dense[columns, rows] = weights
+        return top_eigenvectors(dense - np.diag(dense.sum(axis=1)), k)[1]
+    kept = sparse.csr_array((weights, (rows, columns)), edges.shape)
     matrix = _NegativeLaplacian(kept + kept.T, blocks)
     return top_eigenvectors(matrix, k, lower_bound=matrix.lower_bound)[1]
 
