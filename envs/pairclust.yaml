@@ -13,7 +13,7 @@ dependencies:
   - matplotlib-base >=3.9
   - numba >=0.61
   - numpy >=2.0
-  - pandas >=2.2
+  - pandas >=2.2.2
   - pillow >=11
   - platformdirs >=4
   - psutil >=6
