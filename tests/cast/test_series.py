@@ -100,8 +100,14 @@ def test_a_name_goes_to_the_whole_person(command, done, rows, expected):
 
 def test_an_empty_name_takes_one_back(command, done):
     give_names(command, "4,Ann\n9,Cy")
-    give_names(command, "4,\n1,Bob")
+    assert "takes back 'Ann' for track 4" in give_names(command, "4,\n1,Bob").err
+    assert Path("out/names.old-1.csv").read_text() == "track,name\n4,Ann\n9,Cy\n"
     assert names() == {"Bob": BOB, "Cy": CY}
+
+
+def test_a_second_name_for_one_person_is_pointed_out(command, done):
+    give_names(command, "0,Ann")
+    assert "Ann and Anna look like one person" in give_names(command, "4,Anna").out
 
 
 def test_one_name_does_not_join_people_who_are_seen_together(command, done):

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from pairclust.cast.corrections import Corrections, one_line, ordered
+from pairclust.cast.words import listed
 from pairclust.constraints.errors import InconsistentConstraints, Link
 from pairclust.core.names import name_key
 from pairclust.files.item_ids import ItemIndex
@@ -102,11 +103,29 @@ def save(folder: Path, corrections: Corrections) -> list[str]:
     return notes
 
 
+def keep_taken_back(folder: Path, earlier: Corrections, later: Corrections) -> list[str]:
+    """Where --links or --names drops a correction, keep the earlier file and say so."""
+    links = sorted(set(map(ordered, earlier.links)) - set(map(ordered, later.links)))
+    names = [
+        (track, name) for track, name in earlier.names.items() if later.names.get(track) != name
+    ]
+    gone = {
+        LINKS: [f"{a} {kind}-link {b}" for a, b, kind in links],
+        NAMES: [f"{name!r} for track {track}" for track, name in names],
+    }
+    notes = []
+    for name in filter(gone.get, gone):
+        copy = _unused_name(folder / name)
+        copy.write_bytes(_texts(earlier)[name])
+        notes.append(f"--{Path(name).stem} takes back {listed(gone[name])}; see {copy}")
+    return notes
+
+
 def keep_copy(path: Path) -> Path:
-    return shutil.copy2(path, unused_name(path))
+    return shutil.copy2(path, _unused_name(path))
 
 
-def unused_name(path: Path) -> Path:
+def _unused_name(path: Path) -> Path:
     copies = (path.with_suffix(f".old-{number}{path.suffix}") for number in count(1))
     return next(copy for copy in copies if not copy.exists())
 

@@ -11,7 +11,7 @@ from pairclust.cast.corrections import Corrections, components
 from pairclust.cast.footage import Footage
 from pairclust.cast.preset import load_preset
 from pairclust.cast.store import Picture
-from pairclust.cast.words import counted, tracks_named
+from pairclust.cast.words import counted, listed, tracks_named
 from pairclust.constraints.errors import Link
 from pairclust.core.types import FloatArray, IntArray
 
@@ -121,6 +121,8 @@ class Casting:
             labels = self._labels(rules.links, self.level)
             if clashes := _name_clashes(named, labels):
                 rules = rules.with_links([*rules.links, *clashes])
+                both = listed([corrections.names[track] for track in clashes[0][:2]])
+                remarks.append(f"{both} look like one person; only their names part them.")
                 continue
             ties = [(labels[own[0]], labels[track]) for own in named.values() for track in own]
             joined = components(ties, labels.max() + 1)[labels]

@@ -10,7 +10,7 @@ from typing import Any
 
 from pairclust.cast import correction_files
 from pairclust.cast.correction_files import LinksFile, NamesFile
-from pairclust.cast.corrections import Corrections, ordered
+from pairclust.cast.corrections import Corrections
 from pairclust.cast.folder import Entry, Folder, fingerprint
 from pairclust.cast.migration import opened_corrections, set_old_page_aside
 from pairclust.cast.outputs import write_crops
@@ -18,10 +18,8 @@ from pairclust.cast.people import Cast, Casting
 from pairclust.cast.preset import Tools, load_preset
 from pairclust.cast.publishing import publish, staged
 from pairclust.cast.scan import find_tracks
-from pairclust.cast.words import counted, listed
+from pairclust.cast.words import counted
 from pairclust.core.settings import check_count
-from pairclust.files.links import COLUMNS
-from pairclust.files.tables import write_table
 from pairclust.video.decoding import Film
 from pairclust.video.sighting import check_min_face
 
@@ -75,10 +73,10 @@ def find_cast(request: Request) -> Cast:
         else:
             casting.set_level(corrections)
         cast = casting.cast(corrections)
-        _keep_what_is_taken_back(folder, earlier, corrections)
+        notes = correction_files.keep_taken_back(folder.path, earlier, corrections)
         first = {key: entries[0][key] for key in ("name", "fingerprint")}
         facts = {"video": first | cast.footage.reels[0].facts, "min_face": request.min_face}
-        notes = write_all(folder, casting, cast, films=entries, **facts)
+        notes += write_all(folder, casting, cast, films=entries, **facts)
     for note in [*notes, *_damage(cast)]:
         warnings.warn(note, stacklevel=2)
     return cast
@@ -147,18 +145,6 @@ def _with_files(
         corrections = correction_files.with_names(corrections, names.names(earlier.n_tracks))
     correction_files.check(corrections, folder.path, links, names)
     return corrections
-
-
-def _keep_what_is_taken_back(folder: Folder, earlier: Corrections, later: Corrections) -> None:
-    if gone := sorted(set(map(ordered, earlier.links)) - set(map(ordered, later.links))):
-        copy = correction_files.unused_name(folder.path / correction_files.LINKS)
-        write_table(copy, COLUMNS, earlier.links)
-        lines = listed([f"{a} {kind}-link {b}" for a, b, kind in gone])
-        warnings.warn(
-            f"this --links file replaces the last one, and takes back {lines}; "
-            f"the earlier corrections are kept in {copy}",
-            stacklevel=2,
-        )
 
 
 def _damage(cast: Cast) -> list[str]:
