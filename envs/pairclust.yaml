@@ -19,7 +19,6 @@ dependencies:
   - psutil >=6
   - scikit-learn >=1.6
   - scipy >=1.14
-  - seaborn-base >=0.13
   - threadpoolctl >=3.5
   - tqdm >=4.66
   - pip
