@@ -1,13 +1,13 @@
 """The ``pairclust`` command. Each subcommand imports the library only when it runs."""
 
 import argparse
-import atexit
-import gc
 import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
+
+from pairclust.cli import startup
 
 _COMMANDS = {
     "cluster": "cluster your own data, with must-link and cannot-link pairs",
@@ -23,15 +23,16 @@ _INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code: 0, 1 for bad input, 2 for bad usage."""
     words = list(sys.argv[1:] if argv is None else argv)
-    if argv is None:  # The process is ours. Scanning the libraries' objects costs 0.4 s a run.
-        gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
+    if argv is None:  # The process is ours.
+        startup.collect_garbage_seldom()
     args = _parse(words)
     from pairclust.core.progress import showing_progress
 
     try:
         with warnings.catch_warnings(), showing_progress():
             warnings.showwarning = _show_warning
+            if argv is None and words[0] == "cluster":
+                startup.import_sklearn()
             return args.run(args) or 0
     except (ValueError, OSError, MemoryError) as error:
         print(f"pairclust: error: {_one_line(error)}", file=sys.stderr)
@@ -75,4 +76,5 @@ def _one_line(problem: object) -> str:
         return f"{problem.filename2 or problem.filename}: {problem.strerror}"
     if isinstance(problem, MemoryError):
         return f"out of memory. {problem}".strip()
-    return " ".join(str(problem).splitlines())
+    line = " ".join(str(problem).splitlines())  # A column's name may hold terminal codes.
+    return "".join(mark if mark.isprintable() else repr(mark)[1:-1] for mark in line)

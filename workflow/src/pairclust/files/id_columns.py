@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pairclust.core.types import FloatArray
 from pairclust.files.sheet import Sheet
 
 NO_ID = "none"
@@ -85,19 +86,19 @@ def _kind(sheet: Sheet, j: int, is_leading: bool, is_first: bool) -> str | None:
     return None
 
 
-def warn_of_doubtful(sheet: Sheet, features: Sequence[int]) -> None:
+def warn_of_doubtful(sheet: Sheet, features: Sequence[int], rows: FloatArray) -> None:
     """Name the features that may be ids or known classes, where nothing settles it."""
     if len(features) < 2 or len(sheet.values) < ENOUGH_ROWS:
         return
-    for j in (j for j in features if sheet.is_numeric(j) and _is_discrete(sheet, j)):
-        name, column = sheet.label(j), sheet.values[j]
-        in_order = column.is_monotonic_increasing or column.max() - column.min() < len(column)
+    first = sheet.values.columns[0]
+    for place in np.flatnonzero((rows == np.floor(rows)).all(axis=0)).tolist():
+        j, column = features[place], rows[:, place]
+        name, is_unique = sheet.label(j), len(np.unique(column)) == len(column)
+        in_order = (np.diff(column) > 0).all() or np.ptp(column) < len(column)
         is_code = re.search(r"(id|[^a-z](no|nr|number|code|key))\.?$", name.lower())
         if name.lower() in _ANSWERS:
             doubt = f"may hold the classes; if so, pass --ignore {name}"
-        elif is_id_name(name) or (
-            column.is_unique and (in_order or is_code or j == sheet.values.columns[0])
-        ):
+        elif is_id_name(name) or (is_unique and (in_order or is_code or j == first)):
             doubt = f"may number the rows; if so, pass --id {name} or --ignore {name}"
         else:
             continue

@@ -163,7 +163,7 @@ class _Head:
             return True
 
         marks = [bool(re.search("[.,]", cell)) for cells in body for cell in cells]
-        decimals = np.mean(marks or [0]) * all(map(str.isdecimal, values))
+        decimals = np.mean(marks or [False]) * all(map(str.isdecimal, values))
         is_long = len(below) >= ENOUGH_ROWS
         is_far = is_long and (abs(row - np.median(below, axis=0)) > 5 * np.ptp(below, axis=0)).all()
         is_series = _is_series(row) and sum(map(_is_series, below)) <= len(below) / 4

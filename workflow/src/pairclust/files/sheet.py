@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -41,7 +41,11 @@ class Sheet:
         return [column for column, label in zip(self.values, labels, strict=True) if label == found]
 
     def is_numeric(self, column: int) -> bool:
-        return self.values[column].dtype.kind in "biuf"
+        return column in self._numeric
+
+    @cached_property
+    def _numeric(self) -> set[int]:
+        return {column for column, dtype in self.values.dtypes.items() if dtype.kind in "biuf"}
 
     def is_text(self, column: int, share: float = 0.5) -> bool:
         """Largely words, as opposed to numbers with gaps or typing errors."""

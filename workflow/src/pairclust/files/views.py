@@ -93,7 +93,7 @@ def _table_view(sheet: Sheet, choices: Choices) -> View:
         raise ValueError(f"{sheet.source} holds no numbers")
     id_column, left_out = next(iter(found([choices.id or ""])), None), found(choices.ignore)
     categorical = [j for j in found(choices.categorical) if j not in left_out]
-    free = [j for j in sheet.values if j not in (*left_out, *categorical)]
+    free = sheet.values.columns.drop([*left_out, *categorical]).tolist()
     if id_column is not None or choices.id != NO_ID:
         id_column, unused = find_ids(sheet, free, id_column)
         left_out += unused
@@ -110,7 +110,7 @@ def _table_view(sheet: Sheet, choices: Choices) -> View:
         line = sheet.values.index[-1]
         raise ValueError(f"{sheet.source}, line {line}: a row of totals is no item; delete it")
     if choices.id != NO_ID:
-        warn_of_doubtful(sheet, numeric)
+        warn_of_doubtful(sheet, numeric, rows)
     for column in categorical:
         block, names = indicators(sheet, column, choices.fill_missing)
         rows, features = np.hstack([rows, block]), features + names

@@ -9,7 +9,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from pairclust.cli.arguments import counted, shown
@@ -37,7 +36,10 @@ _STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
 }
-_HALO = [withStroke(linewidth=2.5, foreground="white")]
+_BESIDE: dict[str, Any] = {
+    "textcoords": "offset points",
+    "bbox": {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0, "alpha": 0.8},
+}
 
 
 def write_plot(path: Path, result: Result) -> None:
@@ -61,17 +63,13 @@ def _draw_map(axes: Axes, result: Result) -> None:
     items, points, names, has_units = item_map(result.items, result.clusters, wanted)
     clusters, doubtful = result.clusters[items], result.doubtful[items]
     colour_of = _colours(result)
-    colours = np.array([colour_of[cluster] for cluster in clusters.tolist()])
+    (x, y), colours = points.T, np.array([colour_of[cluster] for cluster in clusters.tolist()])
     dots: dict[str, Any] = {"s": np.clip(9000 / len(items), 4, 32), "rasterized": len(items) > 2000}
-    axes.scatter(*points[~doubtful].T, c=colours[~doubtful], linewidths=0, alpha=0.85, **dots)
+    sure = ~doubtful
+    axes.scatter(x[sure], y[sure], c=colours[sure], linewidths=0, alpha=0.85, **dots)
     if doubtful.any():
-        axes.scatter(
-            *points[doubtful].T,
-            c="white",
-            edgecolors=colours[doubtful],
-            linewidths=dots["s"] ** 0.5 / 4,
-            **dots,
-        )
+        rings = {"edgecolors": colours[doubtful], "linewidths": dots["s"] ** 0.5 / 4}
+        axes.scatter(x[doubtful], y[doubtful], c="white", **rings, **dots)
         label = f"doubtful: under {SURE:.0%} sure ({result.doubtful.sum():,})"
         axes.plot([], [], "o", color="0.35", markerfacecolor="white", markersize=5, label=label)
 
@@ -87,19 +85,17 @@ def _draw_map(axes: Axes, result: Result) -> None:
             axes.add_collection(LineCollection(ends, colors=colour, label=label, **style))  # type: ignore[arg-type]
             axes.plot(*np.concatenate(ends).T, ".", color=colour, markersize=3)
         for item in set(np.ravel(pairs).tolist()) if len(pairs) <= _MOST_PAIRS_NAMED else ():
-            text = {"color": colour, "textcoords": "offset points", "path_effects": _HALO}
-            axes.annotate(brief(result.items.ids[item]), place[item], (4, 4), size=8, **text)  # type: ignore[arg-type]
+            name = brief(result.items.ids[item])
+            axes.annotate(name, place[item], (4, 4), size=8, color=colour, **_BESIDE)
 
     for cluster in list(result.sizes)[:_MOST_NAMES]:
-        if len(members := points[clusters == cluster]):
+        if cluster != NOISE and len(members := points[clusters == cluster]):
             middle = members[np.abs(members - np.median(members, axis=0)).sum(axis=1).argmin()]
-            text = {"ha": "center", "weight": "bold", "textcoords": "offset points"}
-            axes.annotate(
-                brief(str(result.names[cluster])), middle, (0, 4), path_effects=_HALO, **text
-            )  # type: ignore[arg-type]
+            name = brief(str(result.names[cluster]))
+            axes.annotate(name, middle, (0, 4), ha="center", weight="bold", **_BESIDE)
     sample = f" ({len(items):,} drawn)" * (len(items) < len(result.clusters))
     title = f"{counted(len(result.clusters), 'item')}{sample}"
-    title += f" in {counted(len(result.names), 'cluster')}"
+    title += f" in {counted(len(result.names.keys() - {NOISE}), 'cluster')}"
     axes.set(title=title, xlabel=shown(names[0]), ylabel=shown(names[1]) or "spread at random")
     if not has_units:
         axes.set_xticks([])
@@ -129,8 +125,9 @@ def _draw_sizes(axes: Axes, result: Result, room: int) -> None:
 
 def _draw_evidence(axes: Axes, result: Result) -> None:
     scores, k = result.model.k_scores_, len(result.names)
-    axes.plot(*zip(*sorted(scores.items()), strict=True), "o-", color="0.3", markersize=3)
     lowest, highest = getattr(result.model, "k_range_", None) or (k, k)
+    near = sorted(entry for entry in scores.items() if entry[0] <= 2 * highest + 6)
+    axes.plot(*zip(*near, strict=True), "o-", color="0.3", markersize=3)
     axes.axvspan(lowest - 0.4, highest + 0.4, color="0.9", linewidth=0)
     if k in scores:
         axes.plot(k, scores[k], "o", color="black", markersize=7)

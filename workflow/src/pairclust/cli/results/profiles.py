@@ -54,7 +54,8 @@ def telling_columns(
         strongest = np.lexsort((-row, -np.abs(row).round(9)))[: 4 * count]
         found: dict[object, str] = {}
         for j in strongest[np.abs(row[strongest]) >= _NOTABLE]:
-            column, phrase = _phrase(*names[j], row[j] > 0, len(files) > 1)
+            file, place = names[j]
+            column, phrase = _phrase(file, place, row[j] > 0, len(files) > 1)
             found.setdefault(column, phrase)
         phrases.append(list(found.values())[:count])
     return phrases

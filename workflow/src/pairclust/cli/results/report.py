@@ -10,7 +10,7 @@ from pairclust.cli.results.profiles import comparable, telling_columns, typical_
 from pairclust.cli.results.result import SURE, Result
 
 _LISTED = 20
-_SUSPECTS_LISTED = 5
+_ASTRAY_LISTED = 5
 _EXAMPLES = 3
 _LONGEST = 28
 
@@ -23,6 +23,8 @@ def print_report(result: Result, args: argparse.Namespace) -> None:
         print("It ran without the pairs.")
     if args.k is None and (evidence := _k_evidence(result)):
         print(f"k was estimated: {evidence}.")
+        if len(set(getattr(model, "k_range_", None) or ())) > 1:
+            print("To settle it, pass -k, or add pairs with pairclust ask.")
     if args.views[1:] and hasattr(model, "view_weights_"):
         weights = zip(args.views, model.view_weights_, strict=True)
         print(f"View weights: {', '.join(f'{path} {weight:.2f}' for path, weight in weights)}.")
@@ -34,7 +36,7 @@ def print_report(result: Result, args: argparse.Namespace) -> None:
         names = zip(ids, labels, result.item_names, strict=True)
         astray = [f"{shown(a)} ({shown(b)})" for a, b, name in names if b not in (None, name) and b]
         if astray:
-            some = ", ".join(astray[:_SUSPECTS_LISTED]) + ", ..." * (len(astray) > _SUSPECTS_LISTED)
+            some = ", ".join(astray[:_ASTRAY_LISTED]) + ", ..." * (len(astray) > _ASTRAY_LISTED)
             print(f"Labelled items outside their label's cluster: {len(astray):,}: {some}")
 
     def pair(a: int, b: int, kind: str) -> str:
@@ -46,7 +48,8 @@ def print_report(result: Result, args: argparse.Namespace) -> None:
     if result.suspects:  # These are the broken pairs worth a look.
         print(f"Suspect pairs (likelier wrong than right): {len(result.suspects):,}.")
         lines = [
-            f"{pair(*link)}: {chance:.0%} wrong" for *link, chance in result.suspects[:_LISTED]
+            f"{pair(a, b, kind)}: wrong with probability {min(chance, 0.99):.2f}"
+            for a, b, kind, chance in result.suspects[:_LISTED]
         ]
         _print_list(lines, len(result.suspects), args.suspects or "run with --suspects FILE")
     else:
