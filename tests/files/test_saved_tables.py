@@ -208,7 +208,7 @@ def test_other_formats_from_a_file_and_from_a_pipe(name, save):
         assert (view.ids, view.rows.tolist()) == (NAMES, X.tolist())
     os.close(outlet)
     Path(name).write_bytes(Path(name).read_bytes()[:90])
-    with pytest.raises(ValueError, match=r"damaged|cannot be read"):
+    with pytest.raises(ValueError, match=r"damaged|cannot be read|no whole .xlsx"):
         read_view(Path(name))
 
 

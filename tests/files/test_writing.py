@@ -18,7 +18,7 @@ ODD = (
 @settings(max_examples=20)
 @given(st.lists(ODD, min_size=2, max_size=4, unique=True), st.sampled_from(["csv", "tsv"]))
 @example(["a\rb", "a\r\nb", "a\nb"], "csv")
-@example(["NA", "=1+1", "'=x", "007"], "xlsx")
+@example(["NA", "#N/A", "=1+1", "'=x", "007"], "xlsx")
 @example(["a\rb", "=1+1", "007"], "parquet")
 @example(["a\rb", "id"], "csv.gz")
 def test_odd_ids_survive_the_trip_out_and_back(tmp_path_factory, ids, suffix):

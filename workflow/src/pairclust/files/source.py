@@ -41,6 +41,8 @@ class Source:
         self.format = next((f for s, f in _SIGNATURES.items() if self.data.startswith(s)), "text")
         if self.format == "xlsx" and b".npy" in self.data[:300]:  # Both are ZIP archives.
             self.format = "npz"
+        elif self.format == "xlsx" and b"xl/workbook" not in self.data:
+            raise ValueError(f"{self} is a ZIP archive but no whole .xlsx file; pass a CSV file")
         self.separators = (",",) if self.format in _ENGINES else _SEPARATORS
 
     def __str__(self) -> str:

@@ -131,7 +131,11 @@ def write_table(path: Path, names: Sequence[str], rows: Iterable[Sequence[object
             table = pd.DataFrame(rows, columns=list(names))
             for cell in (c for c in table.to_numpy().flat if re.search("[\0-\b\v-\x1f]", str(c))):
                 raise ValueError(f"{path}: a workbook cannot hold {cell!r}; write a CSV file")
-            table.to_excel(file, index=False, engine="openpyxl")
+            with pd.ExcelWriter(file, engine="openpyxl") as book:
+                table.to_excel(book, index=False)
+                for cell in chain(*book.book.active.rows):
+                    if isinstance(cell.value, str):
+                        cell.data_type = "s"  # Else #N/A would be an error value.
         else:
             separator = "\t" if name.endswith((".tsv", ".tsv.gz")) else ","
             with gzip.GzipFile("", "wb", 6, file, 0) if name.endswith(".gz") else file as sink:
