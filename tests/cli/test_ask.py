@@ -8,9 +8,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_digits, load_iris
+from sklearn.metrics import adjusted_rand_score
 
 from pairclust.files.answers import answer_file
 from pairclust.files.links import read_links
+
+pytestmark = pytest.mark.filterwarnings("ignore:answers.csv. no use is made")
 
 CLASSES = np.arange(18) % 3
 IDS = [f"i{item}" for item in range(18)]
@@ -33,9 +37,18 @@ def saved(ids=IDS):
     return read_links("answers.csv", ids, votes=True)
 
 
-def truthful(prompt):
+def truthful(prompt, classes=CLASSES):
     a, b = map(int, QUESTION.search(prompt).groups())
-    return "same" if CLASSES[a] == CLASSES[b] else "Different"
+    return "same" if classes[a] == classes[b] else "Different"
+
+
+def answer_about(load, monkeypatch, count):
+    """Save one of scikit-learn's tables, and have ``count`` true replies ready."""
+    table, classes = load(return_X_y=True, as_frame=True)
+    table.rename(index="i{}".format).to_csv("items.csv", index_label="id")
+    left = iter(range(count, -1, -1))
+    monkeypatch.setattr("builtins.input", lambda p: truthful(p, classes) if next(left) else "q")
+    return classes
 
 
 def clusters():
@@ -203,6 +216,21 @@ def test_labels_are_written_on_leaving_and_carry_the_given_names(command, monkey
     code = command(ASK + " --labels labels.csv -k 3 -o out.csv").code
     assert code == (0 if leaving is EOFError else 130)
     assert clusters() == ["low", "mid", "high"] * 6
+
+
+@pytest.mark.parametrize("options", [" -k 5", " --error-rate auto"])
+def test_the_labels_on_leaving_are_those_of_cluster(command, monkeypatch, options):
+    answer_about(load_iris, monkeypatch, 20)
+    command(f"{ASK}{options} -o left.csv")
+    command(f"cluster items.csv --links answers.csv{options} -o out.csv")
+    assert Path("left.csv").read_text() == Path("out.csv").read_text()
+
+
+def test_300_answers_on_digits_give_the_digits_without_k(command, monkeypatch):
+    classes = answer_about(load_digits, monkeypatch, 300)
+    assert "New answers in answers.csv: 300." in command(ASK).out
+    command("cluster items.csv --links answers.csv -o out.csv")
+    assert adjusted_rand_score(classes, clusters()) >= 0.9
 
 
 def test_cells_are_shown_as_written_and_cannot_drive_the_terminal(command):
