@@ -139,7 +139,7 @@ class CheckedQuestions(GuidedQuestions):
                 return pair
         if best != was and (best != new or present.all()):
             tally.move(items, best)
-            self._learnt &= best != new and present.all()
+            self._learnt &= best != new and bool(present.all())
         return None
 
     def _chances(
