@@ -11,19 +11,29 @@ models_dir: null
 
 faces:
   # The data set of each role. With null, the best one that is present (data/README.md).
+  # With false, none but your own.
   roles: {film: null, series: null, web: null}
   # Your own data sets, which join the tables of their role. For example:
   #   my-show: {role: series, layout: manifest, path: my-show/manifest.csv}
   # The layouts are manifest, mat (with an optional `tracks` table) and youtube. `per_track`
   # overrides the role's.
   datasets: {}
+  # Your own methods, which join Tables III to V (docs/extending.md). For example:
+  #   Mine: {estimator: "my_module:MyMethod", arguments: {depth: 3}, views: all}
+  # `views` is intensity (the default), lbp, gabor or all.
+  methods: {}
   # Faces sampled from each track.
   per_track: {film: 3, series: 5, web: 10}
   repetitions: 10
   features:
     # For LBP and Gabor; the rank of the faces caps it.
     pca_dimensions: 1536
+    # Whether the intensity gets that PCA too.
+    intensity_pca: false
+    # true subtracts the mean face; face subtracts each face's own mean; false nothing.
     centre: true
+    # Whether each face is then scaled to length 1.
+    unit_length: true
     # magnitude or even-odd
     gabor_response: magnitude
   # Eq. (5). alpha_z and alpha_e set its lambdas (docs/faces.md); null drops Z or E. The solver is
@@ -41,8 +51,9 @@ faces:
     link_form: regularised
     zeta: 1
     eta: 0.1
-  # Arguments of each baseline's estimator, beyond its defaults (docs/methods.md).
-  baselines: {CSC: {}, CSC-AP: {}, MI-VFC: {}, ULDML: {}, HMRF-com: {}}
+  # Arguments of each baseline's estimator, beyond its defaults (docs/methods.md). For example:
+  #   HMRF-com: {n_init: 10}
+  baselines: {}
   # Fig. 5.
   sampling_numbers: [3, 4, 5, 6, 7, 8, 9, 10]
   more_sampling_numbers: {youtube-6: [15, 20, 25, 30]}
@@ -50,7 +61,15 @@ faces:
   weights: [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.3, 1.4, 1.5]
   # Fig. 7, in frames. It is lowered until the paper's share of false tracks is left.
   length_threshold: 30
-  # The other values that the ablation tries.
+  # The verdicts are taken over a balanced design of this many readings of the paper (raised until
+  # it can be balanced), each run on the first few samples of the tables.
+  readings:
+    count: 24
+    repetitions: 5
+    # The bundled sets' simulated tracks are not worth the time, so their readings get at most this
+    # many faces a track and repetitions, and one more face as the other sampling number.
+    bundled: {per_track: 3, repetitions: 3}
+  # The readings' values of alpha_z and alpha_e, besides 5 and 20.
   ablation: {alpha_z: [2.5, 20], alpha_e: [10, 40, null]}
 
 propagation:

@@ -9,6 +9,7 @@ faces:
   features: {pca_dimensions: 128}
   sampling_numbers: [2, 3]
   weights: [0, 0.5, 1.5]
+  readings: {count: 4}
   ablation: {alpha_z: [20], alpha_e: [null]}
 
 propagation:

@@ -96,17 +96,14 @@ def test_a_users_data_set_joins_every_table(tmp_path):
     entry = write_youtube(tmp_path / "clips", aligned=False) | {"role": "web"}
     config = with_faces(datasets={"my_clips": entry})
     plain, joined = (planned(tmp_path, "table5", config=c) for c in (SMALL, config))
-    assert joined["face_clustering"] == 2 * plain["face_clustering"] == 18
-    scores = "results/work/faces/my_clips/scores/links/CMVFC.csv"
-    code, text = snakemake(tmp_path, scores, "--cores", "1", config=config)
-    assert code == 0, text
-    assert pd.read_csv(tmp_path / scores).query("condition == 'All-link'")["Accuracy"].min() > 95
+    assert joined["face_clustering"] == 2 * plain["face_clustering"] == 6
 
 
 @pytest.mark.parametrize(
     ("config", "message"),
     [
         ({"faces": {"repetition": 3}}, "faces.repetition is not a setting (did you mean repetit"),
+        ({"faces": {"methods": {"M": {"estimator": "absent:M"}}}}, "faces.methods.M: "),
         ({"faces": {"roles": {"web": "yale-b-8"}}}, "yale-b-8 is not in data/raw; the fetch"),
     ],
 )

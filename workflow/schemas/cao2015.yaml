@@ -6,13 +6,11 @@ properties:
     type: object
     additionalProperties: false
     properties:
+      # Names of roles, data sets, layouts and methods are checked against their records.
       roles:
         type: object
-        additionalProperties: false
-        properties:
-          film: {$ref: "#/$defs/text_or_null"}
-          series: {$ref: "#/$defs/text_or_null"}
-          web: {$ref: "#/$defs/text_or_null"}
+        propertyNames: {type: string}
+        additionalProperties: {type: [string, "null", boolean], minLength: 1, not: {const: true}}
       datasets:
         type: object
         # A name becomes a folder, and a word in job names.
@@ -22,8 +20,8 @@ properties:
           additionalProperties: false
           required: [role, layout, path]
           properties:
-            role: {enum: [film, series, web]}
-            layout: {enum: [manifest, mat, youtube]}
+            role: {$ref: "#/$defs/text"}
+            layout: {$ref: "#/$defs/text"}
             path: {$ref: "#/$defs/text"}
             tracks: {$ref: "#/$defs/text"}
             per_track: {$ref: "#/$defs/count"}
@@ -40,7 +38,9 @@ properties:
         additionalProperties: false
         properties:
           pca_dimensions: {$ref: "#/$defs/count"}
-          centre: {type: boolean}
+          centre: {enum: [true, false, face]}
+          intensity_pca: {type: boolean}
+          unit_length: {type: boolean}
           gabor_response: {enum: [magnitude, even-odd]}
       coding:
         type: object
@@ -63,17 +63,35 @@ properties:
           eta: {$ref: "#/$defs/weight"}
       baselines:
         type: object
-        additionalProperties: false
-        properties:
-          CSC: {$ref: "#/$defs/arguments"}
-          CSC-AP: {$ref: "#/$defs/arguments"}
-          MI-VFC: {$ref: "#/$defs/arguments"}
-          ULDML: {$ref: "#/$defs/arguments"}
-          HMRF-com: {$ref: "#/$defs/arguments"}
+        propertyNames: {type: string}
+        additionalProperties: {$ref: "#/$defs/arguments"}
+      methods:
+        type: object
+        propertyNames: {type: string, pattern: "\\S"}
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [estimator]
+          properties:
+            estimator: {$ref: "#/$defs/text"}
+            arguments: {$ref: "#/$defs/arguments"}
+            views: {enum: [intensity, lbp, gabor, all]}
       sampling_numbers: {$ref: "#/$defs/counts"}
       more_sampling_numbers: {type: object, additionalProperties: {$ref: "#/$defs/counts"}}
       weights: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/weight"}}
       length_threshold: {$ref: "#/$defs/count"}
+      readings:
+        type: object
+        additionalProperties: false
+        properties:
+          count: {type: integer, minimum: 4}
+          repetitions: {$ref: "#/$defs/count"}
+          bundled:
+            type: object
+            additionalProperties: false
+            properties:
+              per_track: {$ref: "#/$defs/count"}
+              repetitions: {$ref: "#/$defs/count"}
       ablation:
         type: object
         additionalProperties: false

@@ -1,22 +1,58 @@
+from pathlib import Path
+
 import pytest
 
 from miniatures import write_manifest
-from pairclust.papers.cao2015.data.catalogue import better_tier, choose, tier
-from pairclust.papers.cao2015.data.locations import input_files, locate
+from pairclust.papers.cao2015.data.catalogue import DATA_SETS, ROLES, notice, tier
+from pairclust.papers.cao2015.data.locations import chosen_sets, locate
+
+MINE = {"mine": {"role": "web"}}
+
+
+def choose(role, folder):
+    (name,) = chosen_sets(dict.fromkeys(ROLES, False) | {role: None}, {}, folder)
+    return name
 
 
 def test_a_role_takes_the_best_tier_that_is_present(tmp_path):
     assert choose("film", tmp_path) == "orl-film"
-    assert "notting-hill-1494" in better_tier("orl-film", tmp_path)
+    assert "notting-hill-1494" in notice("orl-film", "film", tmp_path)
     (public,) = locate("notting-hill-1494", tmp_path).data
     public.parent.mkdir()
     public.touch()
     assert choose("film", tmp_path) == "notting-hill-1494"
     write_manifest(tmp_path / "notting-hill/unpacked")
     assert tier(choose("film", tmp_path)) == "original"
-    assert input_files("notting-hill", tmp_path) == [
+    assert locate("notting-hill", tmp_path).paths == [
         tmp_path / "notting-hill/unpacked/manifest.csv"
     ]
+
+
+def test_a_role_that_is_left_out_keeps_only_the_users_sets(tmp_path):
+    roles = {"film": False, "series": None, "web": False}
+    assert chosen_sets(roles, {}, tmp_path) == {"orl-series": "series"}
+    assert chosen_sets(roles, MINE, tmp_path) == {"orl-series": "series", "mine": "web"}
+
+
+@pytest.mark.parametrize(
+    ("roles", "own", "message"),
+    [
+        ({}, {}, "leaves no data set"),
+        ({"flim": None}, {}, r"faces\.roles\.flim is not a setting \(did you mean film"),
+        ({"film": "mine"}, MINE, r"faces\.roles\.film must be one of"),
+        ({}, {"mine": {"role": "tv"}}, r"faces\.datasets\.mine\.role must be one of"),
+        ({}, {"tbbt": {"role": "series"}}, "the name of a known data set"),
+    ],
+)
+def test_wrong_roles_are_refused(tmp_path, roles, own, message):
+    with pytest.raises(ValueError, match=message):
+        chosen_sets(dict.fromkeys(ROLES, False) | roles, own, tmp_path)
+
+
+def test_the_data_page_has_each_set_in_its_roles_row():
+    lines = (Path(__file__).parents[3] / "data/README.md").read_text().splitlines()
+    for name, record in DATA_SETS.items():
+        assert any(line.startswith(f"| `{record.role}`") and f"`{name}`" in line for line in lines)
 
 
 def test_a_half_fetched_film_is_not_present(tmp_path):

@@ -45,6 +45,17 @@ def test_a_sparse_matrix_in_version_7_3(tmp_path):
     assert read_mat(tmp_path / "a.mat", ["X1"])["X1"].tolist() == [[0, 7], [0, 0], [5, 0]]
 
 
+def test_a_sparse_matrix_of_zeros_in_version_7_3(tmp_path):
+    with h5py.File(tmp_path / "a.mat", "w") as file:
+        file["X1/jc"] = np.uint64([0, 0, 0])
+        file["X1"].attrs["MATLAB_sparse"] = np.uint64(3)
+        file["gt"] = np.uint64([0, 0])
+        file["gt"].attrs["MATLAB_empty"] = np.uint8(1)
+    stored = read_mat(tmp_path / "a.mat", ["X1", "gt"])
+    assert stored["X1"].tolist() == [[0, 0]] * 3
+    assert stored["gt"].size == 0
+
+
 @pytest.mark.parametrize("first_id", [0, 1])
 def test_ids_put_the_tracks_in_order(tmp_path, first_id):
     spec, faces = write_mat(tmp_path), miniature()

@@ -1,12 +1,40 @@
 # Cao et al. 2015: graphs, and the clustering runs that are scored.
 
-from pairclust.papers.cao2015.arms import ESTIMATORS
-from pairclust.papers.cao2015.studies import STUDY_METHODS
+from pairclust.methods.catalogue import find_method
+from pairclust.papers.cao2015.methods import BASELINE, EXTRA, SUBSPACE, configured_methods, of_kind
+from pairclust.papers.cao2015.studies import JOBS, added_jobs
+
+FACE_METHODS = configured_methods(FACES)
+PAPERS_METHODS = {name: method for name, method in FACE_METHODS.items() if method.kind != EXTRA}
+ADDED_JOBS = added_jobs(FACE_METHODS)
+FACE_JOBS = JOBS | ADDED_JOBS
+COMPILED = f"{WORK}/faces/{{kind}}.compiled"
+
+
+# Numba's cache is filled once, and not by every job that starts beside the first.
+rule face_compile:
+    output:
+        touch(COMPILED),
+    log:
+        f"{LOGS}/faces/compile-{{kind}}.log",
+    wildcard_constraints:
+        kind=f"{SUBSPACE}|{BASELINE}",
+    priority: 3
+    conda:
+        ENVIRONMENT
+    params:
+        estimators=lambda wildcards: [FACE_METHODS[name].estimator for name in of_kind(wildcards.kind)],
+    message:
+        "Compile the {wildcards.kind} methods"
+    script:
+        "../../scripts/cao2015/compile.py"
 
 
 rule face_graphs:
     input:
-        unpack(lambda wildcards: needed_by(wildcards.dataset, graphs_of(wildcards))),
+        **FEATURES,
+        samples=f"{FACE_WORK}/constraints/main.pickle",
+        compiled=COMPILED.format(kind=SUBSPACE),
         code=code("cao2015/graphs.py"),
     output:
         f"{FACE_WORK}/graphs/{{graphs}}.pickle",
@@ -28,26 +56,55 @@ rule face_graphs:
 rule face_clustering:
     input:
         unpack(lambda wildcards: needed_by(wildcards.dataset, arms_of(wildcards))),
-        code=lambda wildcards: code("cao2015/clustering.py", ESTIMATORS[wildcards.method][0]),
+        **FEATURES,
+        compiled=compiled_for,
+        code=lambda wildcards: with_methods("cao2015/clustering.py", methods_of(wildcards.part)),
     output:
-        f"{FACE_WORK}/scores/{{study}}/{{method}}.csv",
+        f"{FACE_WORK}/scores/{{part}}.csv",
     log:
-        f"{FACE_LOGS}/scores/{{study}}/{{method}}.log",
+        f"{FACE_LOGS}/scores/{{part}}.log",
     wildcard_constraints:
-        study="|".join(STUDY_METHODS),
-        method="|".join(ESTIMATORS),
+        part="|".join(map(re.escape, FACE_JOBS)),
     conda:
         ENVIRONMENT
     resources:
         mem_mb=2000,
-        runtime=120,
+        runtime=240,
     params:
         arms=arms_of,
         seed=config["seed"],
+        runs=FACES["repetitions"],
     message:
-        "Clustering: {wildcards.method} on {wildcards.dataset}, for the study of {wildcards.study}"
+        "Clustering: {wildcards.part}, on {wildcards.dataset}"
     script:
         "../../scripts/cao2015/clustering.py"
+
+
+rule face_readings:
+    input:
+        faces=f"{FACE_WORK}/faces.npz",
+        compiled=expand(COMPILED, kind=[SUBSPACE, BASELINE]),
+        code=with_methods("cao2015/readings.py", PAPERS_METHODS),
+    output:
+        f"{FACE_WORK}/readings/{{half}}.csv",
+    log:
+        f"{FACE_LOGS}/readings/{{half}}.log",
+    wildcard_constraints:
+        half="by-column|others",
+    priority: 2
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=6000,
+        runtime=240,
+    params:
+        role=lambda wildcards: FACE_SETS[wildcards.dataset],
+        settings=lambda wildcards: reading_settings(wildcards.dataset),
+        seed=config["seed"],
+    message:
+        "Clustering: the readings of {wildcards.dataset}, {wildcards.half}"
+    script:
+        "../../scripts/cao2015/readings.py"
 
 
 rule face_embeddings:
@@ -78,9 +135,9 @@ rule face_network:
         models=present_models(MODELS),
         code=code("cao2015/network.py"),
     output:
-        f"{FACE_WORK}/scores/network/dlib.csv",
+        f"{FACE_WORK}/network.csv",
     log:
-        f"{FACE_LOGS}/scores/network.log",
+        f"{FACE_LOGS}/network.log",
     conda:
         ENVIRONMENT
     resources:

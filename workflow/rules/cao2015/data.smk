@@ -3,20 +3,21 @@
 import re
 
 from pairclust.papers.cao2015.data import catalogue as face_catalogue
+from pairclust.papers.cao2015.data.locations import chosen_sets, locate
+from pairclust.papers.cao2015.methods import check_methods
 from pairclust.video.models import model_folder, present_models
 
 FACES = config["faces"]
 try:
-    FACE_SETS = face_catalogue.chosen_sets(FACES["roles"], FACES["datasets"], RAW)
-    FACE_FILES = {
-        name: face_catalogue.input_files(name, RAW, FACES["datasets"].get(name))
-        for name in FACE_SETS
-    }
+    FACE_SETS = chosen_sets(FACES["roles"], FACES["datasets"], RAW)
+    FACE_FILES = {name: locate(name, RAW, face_spec(name)) for name in FACE_SETS}
+    check_methods(FACES)
 except (ValueError, OSError) as error:
     raise WorkflowError(str(error)) from None
 MODELS = model_folder(config["models_dir"])
 DATA_NOTICES += [face_catalogue.notice(name, role, RAW) for name, role in FACE_SETS.items()]
-DATA_FILES |= FACE_FILES
+DATA_FILES |= {name: files.paths for name, files in FACE_FILES.items()}
+SERIES_SETS = sets_in("series")
 
 
 wildcard_constraints:
@@ -33,6 +34,7 @@ rule fetch:
     params:
         mirror=config["mirror"],
         raw_dir=RAW,
+        table="sources.csv",
     message:
         f"Fetch the public data into {RAW}"
     script:
@@ -56,8 +58,8 @@ rule fetch_models:
 
 rule face_data:
     input:
-        data=lambda wildcards: FACE_FILES[wildcards.dataset],
-        code=face_data_code,
+        data=lambda wildcards: FACE_FILES[wildcards.dataset].paths,
+        code=lambda wildcards: code("cao2015/data.py", FACE_FILES[wildcards.dataset].module),
     output:
         f"{WORK}/faces/{{dataset}}/faces.npz",
     log:
@@ -70,7 +72,7 @@ rule face_data:
     params:
         raw_dir=RAW,
         seed=config["seed"],
-        spec=face_spec,
+        spec=lambda wildcards: face_spec(wildcards.dataset),
     message:
         "Data: {wildcards.dataset}"
     script:

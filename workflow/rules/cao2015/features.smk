@@ -1,53 +1,32 @@
 # Descriptors of all faces; then each repetition's sample of faces, with its constraints.
 
+from pairclust.faces.views import VIEWS
 from pairclust.papers.cao2015.studies import FacePlan
 
 PLANS = {name: FacePlan(name, role, FACES) for name, role in FACE_SETS.items()}
 FACE_WORK = f"{WORK}/faces/{{dataset}}"
 FACE_LOGS = f"{LOGS}/faces/{{dataset}}"
+FACE_VIEWS = f"{FACE_WORK}/features/{'centred' if FACES['features']['centre'] else 'uncentred'}.npz"
+FEATURES = {"raw": f"{FACE_WORK}/features/raw.npz", "views": FACE_VIEWS}
 
 
-rule face_descriptors:
+rule face_features:
     input:
         faces=f"{FACE_WORK}/faces.npz",
         code=code("cao2015/features.py"),
     output:
-        f"{FACE_WORK}/features/raw.npz",
+        **FEATURES,
     log:
-        f"{FACE_LOGS}/features/raw.log",
-    conda:
-        ENVIRONMENT
-    threads: 2
-    resources:
-        mem_mb=3000,
-        runtime=30,
-    params:
-        gabor_response=FACES["features"]["gabor_response"],
-    message:
-        "Features: descriptors of {wildcards.dataset}"
-    script:
-        "../../scripts/cao2015/features.py"
-
-
-rule face_views:
-    input:
-        raw=f"{FACE_WORK}/features/raw.npz",
-        code=code("cao2015/features.py"),
-    output:
-        f"{FACE_WORK}/features/{{form}}.npz",
-    log:
-        f"{FACE_LOGS}/features/{{form}}.log",
-    wildcard_constraints:
-        form="centred|uncentred",
+        f"{FACE_LOGS}/features.log",
     conda:
         ENVIRONMENT
     resources:
         mem_mb=4000,
         runtime=30,
     params:
-        pca_dimensions=FACES["features"]["pca_dimensions"],
+        views=lambda wildcards: list(map(PLANS[wildcards.dataset].view, VIEWS)),
     message:
-        "Features: {wildcards.form} views of {wildcards.dataset}"
+        "Features of {wildcards.dataset}"
     script:
         "../../scripts/cao2015/features.py"
 
@@ -70,7 +49,7 @@ rule face_constraints:
     params:
         seed=config["seed"],
         repetitions=FACES["repetitions"],
-        draws=lambda wildcards: PLANS[wildcards.dataset].draws(wildcards.draws),
+        draws=lambda wildcards: PLANS[wildcards.dataset].draws[wildcards.draws],
         threshold=length_threshold,
     message:
         "Constraints: {wildcards.draws} samples of {wildcards.dataset}"

@@ -3,38 +3,43 @@
 from importlib.util import find_spec
 
 PUBLISHED = shipped("config/published.csv")
-TABLE_NUMBERS = "12345"
-TABLE_ROLES = {"3": "film", "4": "series", "5": "web"}
-SERIES_SETS = [name for name, role in FACE_SETS.items() if role == "series"]
+TABLE_ROLES = {str(number): role for role, number in face_catalogue.ROLES.items()}
+TABLE_NUMBERS = ["1", "2", *TABLE_ROLES]
 HAS_NETWORK = bool(present_models(MODELS) and find_spec("dlib"))
 
 FACE_TABLE_STEMS = [
-    *(f"{RESULTS}/faces/table{number}" for number in TABLE_NUMBERS),
-    f"{RESULTS}/faces/ablation",
-    *([f"{RESULTS}/faces/embedding"] if HAS_NETWORK else []),
+    f"{RESULTS}/faces/{name}"
+    for name in (
+        *("table1", "table2"),
+        *(f"table{number}" for number, role in TABLE_ROLES.items() if sets_in(role)),
+        *("comparison", "ablation"),
+        *["embedding"] * HAS_NETWORK,
+    )
 ]
 FACE_FIGURES = [
     file
     for number in range(2, 9)
     for file in paths(figure_files(f"{RESULTS}/faces/figure{number}"))
+    if number != 7 or SERIES_SETS
 ]
 FACE_RESULTS = [
     *(file for stem in FACE_TABLE_STEMS for file in paths(table_files(stem))),
     *FACE_FIGURES,
     *paths(page_files(f"{RESULTS}/faces/claims")),
+    *paths(figure_files(f"{RESULTS}/faces/readings")),
     f"{RESULTS}/faces/scores.csv",
 ]
 
-
 CURVE_SCORES = {
-    "4": face_scores("links", [*STUDY_METHODS["features"], "CMVFC"]) + face_scores("features"),
-    "5": face_scores("links", STUDY_METHODS["sampling"]) + face_scores("sampling"),
+    "4": face_scores("subspace", "baselines"),
+    "5": face_scores("subspace", "baselines", "sampling-subspace", "sampling-baselines"),
     "6": face_scores("weights"),
 }
-CLAIM_SCORES = [
-    *(file for study in ("steps", "links", "features", "sampling") for file in face_scores(study)),
+PAPERS_SCORES = [
+    *face_scores(*(part for part in JOBS if part != "errors")),
     *face_scores("errors", datasets=SERIES_SETS),
 ]
+READING_SCORES = of_each("readings/by-column.csv", "readings/others.csv")
 
 
 rule face_table:
@@ -47,7 +52,7 @@ rule face_table:
     log:
         f"{LOGS}/faces/table{{number}}.log",
     wildcard_constraints:
-        number=f"[{TABLE_NUMBERS}]",
+        number="|".join(TABLE_NUMBERS),
     conda:
         ENVIRONMENT
     message:
@@ -56,30 +61,25 @@ rule face_table:
         "../../scripts/cao2015/tables.py"
 
 
-rule face_ablation:
+rule face_comparison:
     input:
-        scores=face_scores("ablation"),
+        scores=face_scores("subspace", *ADDED_JOBS),
         code=code("cao2015/tables.py"),
     output:
-        **table_files(f"{RESULTS}/faces/ablation"),
+        **table_files(f"{RESULTS}/faces/comparison"),
     log:
-        f"{LOGS}/faces/ablation.log",
+        f"{LOGS}/faces/comparison.log",
     conda:
         ENVIRONMENT
     message:
-        "Table of the ablation"
+        "Table of the added methods against CMVFC"
     script:
         "../../scripts/cao2015/tables.py"
 
 
 rule face_network_table:
     input:
-        scores=[
-            file
-            for name in FACE_SETS
-            for study, method in (("links", "CMVFC"), ("network", "dlib"))
-            for file in face_scores(study, [method], [name])
-        ],
+        scores=face_scores("subspace") + of_each("network.csv"),
         code=code("cao2015/tables.py"),
     output:
         **table_files(f"{RESULTS}/faces/embedding"),
@@ -91,6 +91,26 @@ rule face_network_table:
         "Table of the embedding method"
     script:
         "../../scripts/cao2015/tables.py"
+
+
+rule face_ablation:
+    input:
+        readings=READING_SCORES,
+        scores=PAPERS_SCORES + face_scores(*ADDED_JOBS),
+        code=code("cao2015/ablation.py"),
+    output:
+        **table_files(f"{RESULTS}/faces/ablation"),
+        scores=f"{RESULTS}/faces/scores.csv",
+    log:
+        f"{LOGS}/faces/ablation.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=lambda _: reading_settings(),
+    message:
+        "Table of the ablation, and every run's scores"
+    script:
+        "../../scripts/cao2015/ablation.py"
 
 
 rule face_matrices:
@@ -113,7 +133,7 @@ rule face_matrices:
 
 rule face_gallery:
     input:
-        scores=face_scores("links", ["HMRF-com", "CMVFC"]),
+        scores=face_scores("subspace", "baselines"),
         faces=of_each("faces.npz"),
         samples=of_each("constraints/main.pickle"),
         code=code("cao2015/figures.py"),
@@ -151,9 +171,9 @@ rule face_curves:
 
 rule face_errors:
     input:
-        scores=face_scores("errors", datasets=SERIES_SETS),
-        faces=of_each("faces.npz", SERIES_SETS),
-        samples=of_each("constraints/errors.pickle", SERIES_SETS),
+        scores=lambda _: face_scores("errors", datasets=required_sets("series")),
+        faces=of_each("faces.npz", datasets=SERIES_SETS),
+        samples=of_each("constraints/errors.pickle", datasets=SERIES_SETS),
         code=code("cao2015/figures.py"),
     output:
         **figure_files(f"{RESULTS}/faces/figure7"),
@@ -171,35 +191,22 @@ rule face_errors:
 
 rule face_claims:
     input:
-        scores=CLAIM_SCORES,
-        embeddings=of_each("embeddings.pickle"),
+        scores=PAPERS_SCORES,
+        readings=READING_SCORES,
         published=PUBLISHED,
-        code=code("cao2015/tables.py"),
+        code=code("cao2015/claims.py"),
     output:
-        **page_files(f"{RESULTS}/faces/claims"),
+        **figure_files(f"{RESULTS}/faces/readings"),
+        tests=f"{RESULTS}/faces/claims.csv",
+        page=f"{RESULTS}/faces/claims.md",
     log:
         f"{LOGS}/faces/claims.log",
     conda:
         ENVIRONMENT
     params:
         roles=FACE_SETS,
+        settings=lambda _: reading_settings(),
     message:
-        "Verdicts on the face paper"
+        "The face paper's claims, as configured and under every reading"
     script:
-        "../../scripts/cao2015/tables.py"
-
-
-rule face_all_scores:
-    input:
-        scores=CLAIM_SCORES + face_scores("weights") + face_scores("ablation"),
-        code=code("cao2015/tables.py"),
-    output:
-        f"{RESULTS}/faces/scores.csv",
-    log:
-        f"{LOGS}/faces/scores.log",
-    conda:
-        ENVIRONMENT
-    message:
-        "Every run's scores"
-    script:
-        "../../scripts/cao2015/tables.py"
+        "../../scripts/cao2015/claims.py"

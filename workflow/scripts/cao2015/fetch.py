@@ -11,7 +11,7 @@ from pairclust.video.models import model_folder
 
 def fetch(job: Job) -> None:
     mirror, problems = job.params.mirror, {}
-    for source in sources():
+    for source in sources(job.params.table):
         name = Path(source.dataset, source.file)
         mirrored = Path(mirror, name).expanduser() if mirror else None
         if source.dataset not in problems:  # One dead server does not hold up the other data sets.
@@ -27,5 +27,7 @@ def fetch(job: Job) -> None:
 def fetch_models(job: Job) -> None:
     download_models(model_folder(job.params.folder), job.params.mirror)
 
+
+fetch_benchmark = fetch
 
 run(globals())

@@ -11,6 +11,7 @@ from pairclust.papers.cao2015.scores import (
     by_feature,
     by_sampling_number,
     labels_of,
+    of_study,
     read_scores,
     summary,
 )
@@ -25,9 +26,8 @@ def face_matrices(job: Job) -> None:
 
 def face_gallery(job: Job) -> None:
     files, sets = job.input, {}
-    first_runs = (
-        all_link(read_scores(files.scores)).query("run == 0").groupby("dataset", sort=False)
-    )
+    shown = all_link(read_scores(files.scores)).query("run == 0 & method in ('HMRF-com', 'CMVFC')")
+    first_runs = shown.groupby("dataset", sort=False)
     for (name, runs), faces, samples in zip(first_runs, files.faces, files.samples, strict=True):
         ((sample, *_),) = load(samples).values()
         labels = {row.method: labels_of(row.labels) for row in runs.itertuples()}
@@ -45,7 +45,7 @@ def face_curves(job: Job) -> None:
             runs = by_sampling_number(scores)
             figure5(stem, summary(runs, ["dataset", "method", "per_track"], ["NMI"]))
         case "6":
-            tidy = summary(scores, ["dataset", "condition", "value"])
+            tidy = summary(of_study(scores, "weights"), ["dataset", "condition", "value"])
             figure6(stem, tidy, job.params.defaults)
 
 

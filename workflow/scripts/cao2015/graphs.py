@@ -1,13 +1,12 @@
-"""The graphs of sparse codes."""
+"""The sparse-code graphs that several jobs read."""
 
-from pairclust.papers.cao2015.features import Features
-from pairclust.papers.cao2015.graphs import build_graphs
-from pairclust.papers.common.job import Job, run, store, stored
+from pairclust.papers.cao2015.graphs import build_graphs, stored_features
+from pairclust.papers.common.job import Job, load, run, store
 
 
 def face_graphs(job: Job) -> None:
-    samples, features = stored(job.input.samples), Features(job.input.features)
-    store(build_graphs(job.params.graphs, samples, features), job.output[0])
+    features = stored_features(job.input.raw, job.input.views)
+    store(build_graphs(job.params.graphs, load(job.input.samples), features), job.output[0])
 
 
 run(globals())

@@ -56,22 +56,35 @@ def raw_descriptors(
     }
 
 
-def reduced(view_name: str, raw: FloatArray, pca_dimensions: int, centre: bool) -> FloatArray:
-    """Unit rows; but for intensity, after scaling and a PCA of all faces, capped at their rank.
+def reduced(
+    view_name: str,
+    raw: FloatArray,
+    pca_dimensions: int,
+    centre: bool | str,
+    *,
+    intensity_pca: bool = False,
+    unit_length: bool = True,
+) -> FloatArray:
+    """LBP and Gabor are scaled to length 1; then the rows are centred, reduced and scaled again.
 
-    Without ``centre`` nothing subtracts the mean face, not even the PCA.
+    ``centre`` subtracts the mean face, or with ``"face"`` each row's own mean. Nothing else does,
+    not even the PCA, which is of all faces and capped at their rank.
     """
     check_count("pca_dimensions", pca_dimensions)
     rows = np.array(raw, dtype=np.float64)
     if view_name != "intensity":
-        _scale_to_unit_length(rows)
+        rows = of_unit_length(rows)
     if centre:
-        rows -= rows.mean(axis=0)
-    if view_name != "intensity":
+        rows -= rows.mean(axis=1 if centre == "face" else 0, keepdims=True)
+    if view_name != "intensity" or intensity_pca:
         with serial_libraries():
             rows = principal_components(rows, pca_dimensions)
-    _scale_to_unit_length(rows)
-    return rows
+    return of_unit_length(rows) if unit_length else rows
+
+
+def of_unit_length(rows: FloatArray) -> FloatArray:
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
+    return rows / np.where(lengths > 1e-12 * lengths.max(), lengths, np.inf)
 
 
 def grey_faces(images: Iterable[Pixels], shape: tuple[int, int]) -> Pixels:
@@ -127,8 +140,3 @@ def _wavelet_matrix(size: int, direction: float) -> np.ndarray:
     phase = 2 * np.pi * direction * offsets / GABOR_WAVELENGTH
     wavelet = np.exp(-(offsets**2) / (2 * GABOR_SIGMA**2) + 1j * phase)
     return ndimage.convolve1d(np.eye(size), wavelet, axis=0, mode="reflect")
-
-
-def _scale_to_unit_length(rows: FloatArray) -> None:
-    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
-    rows /= np.where(lengths > 1e-12 * lengths.max(), lengths, np.inf)

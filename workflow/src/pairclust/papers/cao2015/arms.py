@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-CONCATENATED = "concatenated"
 CAST, LONG_CAST, WITH_FALSE = "cast", "long tracks", "long tracks and false ones"
 STEPS = {
     "NoPC": ("none", "none"),
@@ -17,19 +16,12 @@ LINK_CONDITIONS = {
     "Must-link": "must",
     "All-link": "all",
 }
-BASELINES = ("CSC", "CSC-AP", "MI-VFC", "ULDML", "HMRF-com")
-ESTIMATORS = {
-    "SSC": ("methods.ssc", "SSC"),
-    "CSC": ("methods.csc", "CSC"),
-    "CSC-AP": ("methods.cscap", "CSCAP"),
-    "MI-VFC": ("methods.mivfc", "MIVFC"),
-    "ULDML": ("methods.uldml", "ULDML"),
-    "HMRF-com": ("methods.hmrf", "HMRF"),
-    "FeatConcate": ("methods.csvfc", "CSVFC"),
-    "CS-VFC": ("methods.csvfc", "CSVFC"),
-    "CMVFC": ("methods.cmvfc", "CMVFC"),
+TRACED_SWEEPS = 20
+CAVEATS = {
+    "DisconnectedGraph": "The graph had more components than people, so chance joined some",
+    "NarrowCuts": "The links were too few or too uneven for CSC's authors' threshold",
 }
-"""Module and class by the paper's name. A job imports its own method and no other."""
+"""Warnings that are stored with a run's scores, and what a table's caption says of them."""
 
 
 class Draw(NamedTuple):
@@ -39,11 +31,26 @@ class Draw(NamedTuple):
     tracks: str = CAST
 
 
+class Form(NamedTuple):
+    """The arguments of ``descriptors.reduced``."""
+
+    pca_dimensions: int
+    centre: bool | str
+    intensity_pca: bool
+    unit_length: bool
+
+
+class View(NamedTuple):
+    name: str
+    gabor_response: str | None
+    form: Form | None
+    """None for the descriptor as it is measured."""
+
+
 class Graph(NamedTuple):
     draw: Draw
-    features: str
-    """``raw``, ``centred`` or ``uncentred``."""
-    view: str
+    views: tuple[View, ...]
+    """They are coded side by side."""
     links: str
     alpha_z: float | None
     alpha_e: float | None
@@ -51,14 +58,18 @@ class Graph(NamedTuple):
 
 
 class Arm(NamedTuple):
-    """One cell of a table or point of a curve. It clusters ``graphs``, or else one view."""
+    """One cell of a table or point of a curve. It clusters ``graphs``, or else ``views``."""
 
+    study: str
+    method: str
     condition: str
+    estimator: str
+    options: dict[str, Any]
     draw: Draw
     links: str
-    options: dict[str, Any]
     graphs: tuple[Graph, ...] = ()
-    features: str | None = None
-    view: str | None = None
+    views: tuple[View, ...] = ()
+    needs_links: bool = False
     value: float | None = None
     """Its place on a curve's axis."""
+    reading: str = ""

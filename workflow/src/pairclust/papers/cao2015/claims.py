@@ -1,13 +1,22 @@
-"""Cao's claims, judged on the stored scores."""
+"""Cao's claims: one record each, in ``CLAIMS``."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from pairclust.papers.cao2015.arms import BASELINES, LONG_CAST, WITH_FALSE
-from pairclust.papers.cao2015.data.catalogue import ROLES
-from pairclust.papers.cao2015.scores import METRICS, all_link, by_feature, by_sampling_number
-from pairclust.papers.common.verdicts import Claim, claims_frame, judge
+from pairclust.papers.cao2015.arms import LONG_CAST, WITH_FALSE
+from pairclust.papers.cao2015.data.catalogue import original_of
+from pairclust.papers.cao2015.methods import BASELINE, EXTRA, METHODS, of_kind
+from pairclust.papers.cao2015.scores import (
+    METRICS,
+    all_link,
+    by_feature,
+    by_sampling_number,
+    of_study,
+)
+from pairclust.papers.common.claims import Claim, Test, weakest
 
 HARMLESS_LOSS = 5
 CONVERGED = 95
@@ -17,113 +26,131 @@ NOTES = [
     "sign is put to the test.",
     f"Robust means a loss of under {HARMLESS_LOSS} points; the paper's own loss to false tracks, "
     f"on its real faces, is 4.9. Converged means {CONVERGED}% of the rise that the traced "
-    "iterations give. A best or worst case is picked by its mean over the same runs.",
+    "iterations give. Of the many tests on sampling numbers, the weakest is shown.",
 ]
+
+Cell = tuple[str, str]
+"""A method and a condition."""
 
 
 class Runs:
-    """One data set's scores, and the paper's for its role."""
+    """One data set's scores under one reading, and the paper's for its role."""
 
     def __init__(self, name: str, role: str, scores: pd.DataFrame, published: pd.DataFrame) -> None:
-        self.name, self.original = name, ROLES[role].original
-        self.scores = scores[scores["dataset"] == name]
+        self.name, self.original = name, original_of(role)
+        papers = [method for method, record in METHODS.items() if record.kind != EXTRA]
+        self.scores = scores[(scores["dataset"] == name) & scores["method"].isin(papers)]
         theirs = published[published["dataset"] == self.original]
-        self._published = theirs.set_index(["method", "condition", "metric"])["mean"]
+        self._published = theirs.set_index(["method", "condition", "metric"])["mean"].to_dict()
 
-    def lead(
-        self, claim: str, study: str, first: tuple[str, str], second: tuple[str, str], what: str
-    ) -> Iterator[Claim]:
-        """That one method and condition scores above another."""
-        rows = self.scores[self.scores["study"] == study]
+    def lead(self, study: str, first: Cell, second: Cell, what: str) -> Iterator[Test]:
+        """That one cell scores above another, in each metric."""
+        rows = of_study(self.scores, study)
         for metric in METRICS:
-            wide = rows.pivot(index="run", columns=["method", "condition"], values=metric)
-            gap = self._published[(*first, metric)] - self._published[(*second, metric)]
-            row = claim, self.name, f"{metric}, {what}", f"{gap:+.2f} ({self.original})"
-            yield judge(*row, wide[first] - wide[second], above=0)
+            ours, rival = (_by_run(rows, metric, method=m, condition=c) for m, c in (first, second))
+            a, b = (self._published.get((*cell, metric), np.nan) for cell in (first, second))
+            theirs = "" if np.isnan(a - b) else f"{a - b:+.2f} ({self.original})"
+            lacks = "needs both methods' scores" if ours.empty or rival.empty else ""
+            yield Test(self.name, f"{metric}, {what}", theirs, ours - rival, above=0, lacks=lacks)
 
 
-def face_claims(
-    scores: pd.DataFrame,
-    objectives: Mapping[str, pd.DataFrame],
-    roles: Mapping[str, str],
-    published: pd.DataFrame,
-) -> pd.DataFrame:
-    sets = [Runs(name, role, scores, published) for name, role in roles.items()]
-    checks = _steps, _single_view, _rivals, _sampling, _detection_errors
-    claims = [claim for check in checks for runs in sets for claim in check(runs)]
-    return claims_frame(claims + [_convergence(name, objectives[name]) for name in roles])
+def runs_of(scores: pd.DataFrame, roles: Mapping[str, str], published: pd.DataFrame) -> list[Runs]:
+    """What a claim is tested on."""
+    return [Runs(name, role, scores, published) for name, role in roles.items()]
 
 
-def _steps(runs: Runs) -> Iterator[Claim]:
-    for claim, better, worse in (
-        ("Constraints help in the sparse representation", "PCInSR", "NoPC"),
-        ("Constraints help in the spectral clustering", "PCInSC", "NoPC"),
-        ("Constraints help most in both steps", "PCInBoth", "PCInSR"),
-        ("Constraints help most in both steps", "PCInBoth", "PCInSC"),
-    ):
+def on_each(tests: Callable[..., Iterable[Test]], *given: Any) -> Callable[[Any], Iterator[Test]]:
+    """A claim's tests, from a function of one data set's ``Runs`` and of ``given``."""
+    return lambda sets: (test for runs in sets for test in tests(runs, *given))
+
+
+def step_beats(runs: Runs, better: str, *others: str) -> Iterator[Test]:
+    for worse in others:
         for method in ("CS-VFC", "CMVFC"):
             what = f"{method}: {better} less {worse}"
-            yield from runs.lead(claim, "steps", (method, better), (method, worse), what)
+            yield from runs.lead("steps", (method, better), (method, worse), what)
 
 
-def _single_view(runs: Runs) -> Iterator[Claim]:
-    yield from _beats(runs, "CMVFC beats CS-VFC", "CS-VFC")
+def beats(runs: Runs, method: str, *rivals: str) -> Iterator[Test]:
+    for rival in rivals:
+        cells = (method, "All-link"), (rival, "All-link")
+        yield from runs.lead("links", *cells, f"{method} less {rival}")
+
+
+def _beats_each_view(runs: Runs) -> Iterator[Test]:
     rows = by_feature(runs.scores)
-    for metric, published in zip(METRICS, ("about +4, the mean of its sets", ""), strict=True):
-        wide = rows.pivot(index="run", columns=["method", "condition"], values=metric)
-        best = wide["CS-VFC"].mean().idxmax()
-        measure = f"{metric}, CMVFC less CS-VFC on {best}"
-        lead = wide["CMVFC", "all"] - wide["CS-VFC", best]
-        yield judge(
-            "CMVFC beats the best single view", runs.name, measure, published, lead, above=0
-        )
+    for metric, published in zip(METRICS, ("about +4 over the best view", ""), strict=True):
+        ours = _by_run(rows, metric, method="CMVFC")
+        for view in rows.loc[rows["method"] == "CS-VFC", "condition"].unique():
+            lead = ours - _by_run(rows, metric, method="CS-VFC", condition=view)
+            yield Test(
+                runs.name, f"{metric}, CMVFC less CS-VFC on {view}", published, lead, above=0
+            )
 
 
-def _rivals(runs: Runs) -> Iterator[Claim]:
-    yield from _beats(runs, "CMVFC beats FeatConcate", "FeatConcate")
-    for method in BASELINES:
-        yield from _beats(runs, "CMVFC beats every baseline", method)
-
-
-def _beats(runs: Runs, claim: str, rival: str) -> Iterator[Claim]:
-    arms = ("CMVFC", "All-link"), (rival, "All-link")
-    return runs.lead(claim, "links", *arms, f"CMVFC less {rival}")
-
-
-def _sampling(runs: Runs) -> Iterator[Claim]:
-    claim = "CMVFC is robust to the sampling number"
+def _robust_to_sampling(runs: Runs) -> Iterator[Test]:
     rows, usual = by_sampling_number(runs.scores), all_link(runs.scores)["per_track"].iloc[0]
-    wide = rows.pivot(index="run", columns=["method", "per_track"], values="NMI")
-    ours = wide["CMVFC"]
-    if len(ours.columns) > 1:
-        worst = ours.drop(columns=usual).mean().idxmin()
-        measure = f"NMI at its worst other number, {worst}, less that at {usual}"
-        change = ours[worst] - ours[usual]
-        yield judge(claim, runs.name, measure, "no figure", change, above=-HARMLESS_LOSS)
-    leads = pd.concat({rival: ours - wide[rival] for rival in rows["method"].unique()}, axis=1)
-    rival, number = leads.drop(columns="CMVFC", level=0).mean().idxmin()
-    measure = f"NMI lead where it is least: over {rival}, at {number} faces a track"
-    yield judge(claim, runs.name, measure, "ahead throughout", leads[rival, number], above=0)
-
-
-def _detection_errors(runs: Runs) -> Iterator[Claim]:
-    rows = runs.scores[runs.scores["study"] == "errors"]
-    if rows.empty:
+    ours = rows[rows["method"] == "CMVFC"].pivot(index="run", columns="per_track", values="NMI")
+    if len(ours.columns) == 1:
+        yield Test(runs.name, "NMI", "", lacks="needs a second sampling number")
         return
-    measure = "Accuracy on the real faces, with false tracks less without"
-    row = "CMVFC is robust to detection errors", runs.name, measure, "-4.9 (tbbt)"
-    if (rows["RealFaces"] == 100).all():
-        yield Claim(*row, criterion="needs tracks labelled not-a-face")
-        return
-    real = rows.assign(score=100 * rows["Accuracy"] / rows["RealFaces"])
-    wide = real.pivot(index="run", columns="condition", values="score")
-    yield judge(*row, wide[WITH_FALSE] - wide[LONG_CAST], above=-HARMLESS_LOSS)
+    yield weakest(
+        Test(
+            runs.name,
+            f"NMI at its worst other number, {number}, less that at {usual}",
+            "no figure",
+            ours[number] - ours[usual],
+            above=-HARMLESS_LOSS,
+        )
+        for number in ours.columns.drop(usual)
+    )
+    yield weakest(
+        Test(
+            runs.name,
+            f"NMI lead where it is least: over {rival}, at {number} faces a track",
+            "ahead throughout",
+            ours[number] - _by_run(own, "NMI"),
+            above=0,
+        )
+        for (rival, number), own in rows[rows["method"] != "CMVFC"].groupby(["method", "per_track"])
+    )
 
 
-def _convergence(name: str, objective: pd.DataFrame) -> Claim:
-    last = objective.columns[-1]
-    left, rise = objective[last] - objective[5], objective[last] - objective[0]
-    reached = 100 * (1 - left / rise.clip(lower=1e-9))
-    measure = f"% of the objective's rise in {last} iterations that 5 reach"
-    claim = "CMVFC converges within five iterations"
-    return judge(claim, name, measure, "stable after 3", reached, above=CONVERGED)
+def _robust_to_false_tracks(runs: Runs) -> Iterator[Test]:
+    rows = of_study(runs.scores, "errors")
+    if len(rows):
+        real = rows.assign(score=100 * rows["Accuracy"] / rows["RealFaces"])
+        change = _by_run(real, "score", condition=WITH_FALSE)
+        change -= _by_run(real, "score", condition=LONG_CAST)
+        measure = "Accuracy on the real faces, with false tracks less without"
+        lacks = "needs tracks labelled not-a-face" if (rows["RealFaces"] == 100).all() else ""
+        yield Test(runs.name, measure, "-4.9 (tbbt)", change, above=-HARMLESS_LOSS, lacks=lacks)
+
+
+def _converges(runs: Runs) -> Iterator[Test]:
+    traces = np.loadtxt(of_study(runs.scores, "convergence")["objective"], ndmin=2).T
+    reached = 100 * (1 - (traces[-1] - traces[5]) / np.maximum(traces[-1] - traces[0], 1e-9))
+    measure = f"% of the objective's rise in {len(traces) - 1} iterations that 5 reach"
+    yield Test(runs.name, measure, "stable after 3", reached, above=CONVERGED)
+
+
+def _by_run(rows: pd.DataFrame, metric: str, **wanted: str) -> pd.Series:
+    for column, value in wanted.items():
+        rows = rows[rows[column] == value]
+    return rows.set_index("run")[metric]
+
+
+CLAIMS = (
+    Claim("Constraints help in the sparse representation", on_each(step_beats, "PCInSR", "NoPC")),
+    Claim("Constraints help in the spectral clustering", on_each(step_beats, "PCInSC", "NoPC")),
+    Claim(
+        "Constraints help most in both steps", on_each(step_beats, "PCInBoth", "PCInSR", "PCInSC")
+    ),
+    Claim("CMVFC beats CS-VFC", on_each(beats, "CMVFC", "CS-VFC")),
+    Claim("CMVFC beats the best single view", on_each(_beats_each_view)),
+    Claim("CMVFC beats FeatConcate", on_each(beats, "CMVFC", "FeatConcate")),
+    Claim("CMVFC beats every baseline", on_each(beats, "CMVFC", *of_kind(BASELINE))),
+    Claim("CMVFC is robust to the sampling number", on_each(_robust_to_sampling)),
+    Claim("CMVFC is robust to detection errors", on_each(_robust_to_false_tracks)),
+    Claim("CMVFC converges within five iterations", on_each(_converges)),
+)

@@ -13,10 +13,9 @@ from pairclust.core.types import FloatArray, IntArray
 from pairclust.faces.views import VIEWS
 from pairclust.graphs.coregularisation import LinkedGraph, objective, sweeps
 from pairclust.graphs.spectral import unit_rows
-from pairclust.papers.cao2015.arms import Arm, Graph
+from pairclust.papers.cao2015.arms import TRACED_SWEEPS, Arm, Graph
 from pairclust.papers.cao2015.protocol import Sample
 
-TRACED_SWEEPS = 20
 MULTI_VIEW = "multi-view"
 
 

@@ -1,26 +1,30 @@
-"""Stored descriptors, read as they are needed."""
+"""A data set's views, worked out from its faces."""
 
-from collections.abc import Iterable
-from pathlib import Path
+from functools import cache
 
-import numpy as np
-
-from pairclust.core.types import FloatArray, IntArray
-from pairclust.faces.views import VIEWS
-from pairclust.papers.cao2015.arms import CONCATENATED
+from pairclust.core.types import FloatArray
+from pairclust.faces.descriptors import of_unit_length, raw_descriptors, reduced
+from pairclust.papers.cao2015.arms import View
+from pairclust.papers.cao2015.data.face_set import FaceSet
 
 
-class Features:
-    """Each file holds the three views and is named for their form, as in ``centred.npz``."""
+class Describer:
+    """Call it with a view for all faces' rows. Views that differ in length alone share a PCA."""
 
-    def __init__(self, files: Iterable[str]) -> None:
-        self._files = {Path(file).stem: file for file in files}
-        self._views: dict[tuple[str, str], FloatArray] = {}
+    def __init__(self, faces: FaceSet) -> None:
+        self._faces = faces
+        self._raw, self._reduced = cache(self._measure), cache(self._reduce)
 
-    def rows(self, form: str, view: str, indices: IntArray) -> FloatArray:
-        if view == CONCATENATED:
-            return np.hstack([self.rows(form, part, indices) for part in VIEWS])
-        if (form, view) not in self._views:
-            with np.load(self._files[form]) as stored:
-                self._views[form, view] = stored[view]
-        return self._views[form, view][indices].astype(np.float64)
+    def __call__(self, view: View) -> FloatArray:
+        if view.form is None:
+            return self._raw(view.gabor_response or "magnitude")[view.name]
+        rows = self._reduced(view._replace(form=view.form._replace(unit_length=False)))
+        return of_unit_length(rows) if view.form.unit_length else rows
+
+    def _measure(self, response: str) -> dict[str, FloatArray]:
+        faces = self._faces
+        return faces.views or raw_descriptors(faces.images, faces.intensity_shape, response)
+
+    def _reduce(self, view: View) -> FloatArray:
+        assert view.form is not None
+        return reduced(view.name, self(view._replace(form=None)), **view.form._asdict())

@@ -9,7 +9,8 @@ import pandas as pd
 from pairclust.core.types import FloatArray, Pixels
 from pairclust.faces.descriptors import resized
 from pairclust.methods.constrained_linkage import ConstrainedLinkage
-from pairclust.papers.cao2015.protocol import Sample, score
+from pairclust.papers.cao2015.protocol import Sample
+from pairclust.papers.cao2015.scoring import score
 from pairclust.video.detection import Box
 from pairclust.video.embedding import DIMENSIONS, LandmarkAligner, embed
 from pairclust.video.models import ModelFiles
@@ -31,8 +32,8 @@ def network_scores(
     for run, sample in enumerate(samples):
         means = pd.DataFrame(vectors[sample.indices]).groupby(sample.tracks).transform("mean")
         model = ConstrainedLinkage(sample.n_people).fit(means.to_numpy(), constraints=sample.links)
-        where = {"dataset": dataset, "method": METHOD, "condition": "All-link", "run": run}
-        rows.append(where | score(sample, model.labels_))
+        where = {"dataset": dataset, "study": "links", "method": METHOD, "condition": "All-link"}
+        rows.append(where | {"run": run} | score(sample, model.labels_))
     return pd.DataFrame(rows)
 
 

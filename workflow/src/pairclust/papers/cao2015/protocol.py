@@ -1,12 +1,12 @@
-"""The faces and links of each repetition, and the scores of a clustering of them."""
+"""The faces and links of each repetition."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from pairclust.constraints.links import Constraints, known_blocks
-from pairclust.core.scores import majority_by_track, matched_accuracy, nmi
 from pairclust.core.seeds import derive_seed
 from pairclust.core.types import IntArray
 from pairclust.faces.sampling import recut_tracks, sample_faces
@@ -27,7 +27,7 @@ class Sample:
     def n_people(self) -> int:
         return len(np.unique(self.labels[self.labels >= 0]))
 
-    @property
+    @cached_property
     def has_cannot_links(self) -> bool:
         return len(known_blocks(self.links).cannot) > 0
 
@@ -66,18 +66,6 @@ def draw_samples(
         seeds = (derive_seed(plan.seed, "sample", plan.dataset, run) for run in range(plan.runs))
         samples[draw] = [_sample(faces, links, wanted, draw.per_track, seed) for seed in seeds]
     return samples
-
-
-def score(sample: Sample, labels: IntArray) -> dict[str, float]:
-    """In percent. A false face is always wrong, and is left out of the NMI."""
-    real = sample.labels >= 0
-    by_track = (majority_by_track(values, sample.tracks) for values in (sample.labels, labels))
-    return {
-        "NMI": 100 * nmi(sample.labels[real], labels[real]),
-        "Accuracy": 100 * matched_accuracy(sample.labels, labels),
-        "TrackAccuracy": 100 * matched_accuracy(*by_track),
-        "RealFaces": 100 * float(real.mean()),
-    }
 
 
 def _sample(

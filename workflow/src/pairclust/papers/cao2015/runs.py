@@ -1,75 +1,99 @@
-"""One method's arms, run on every repetition."""
+"""Arms, run on every repetition."""
 
 import warnings
-from collections.abc import Mapping, Sequence
-from importlib import import_module
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pairclust.core.seeds import derive_seed
-from pairclust.core.types import IntArray
-from pairclust.papers.cao2015.arms import ESTIMATORS, Arm, Graph
-from pairclust.papers.cao2015.features import Features
-from pairclust.papers.cao2015.protocol import Sample, Samples, score
+from pairclust.methods.catalogue import find_method
+from pairclust.papers.cao2015.arms import CAVEATS, Arm, Draw
+from pairclust.papers.cao2015.graphs import Features, Graphs, coded
+from pairclust.papers.cao2015.protocol import Repetitions, Sample, Samples
+from pairclust.papers.cao2015.scoring import score
 
-Graphs = Mapping[tuple[Graph, int], Any]
-COLUMNS = [
-    *("dataset", "method", "condition", "value", "per_track", "run", "has_cannot_links"),
-    *("NMI", "Accuracy", "TrackAccuracy", "RealFaces", "labels"),
+_COLUMNS = [
+    *("dataset", "reading", "study", "method", "condition", "value", "per_track", "run"),
+    *("NMI", "Accuracy", "TrackAccuracy", "RealFaces"),
+    *("has_cannot_links", "uses_pairs", "caveat", "labels", "objective"),
 ]
+_method = cache(find_method)
 
 
 def run_arms(
-    dataset: str,
-    method: str,
-    arms: Sequence[Arm],
-    samples: Samples,
-    graphs: Graphs,
-    features: Features,
-    seed: int,
+    arms: Sequence[Arm], plan: Repetitions, samples: Samples, features: Features, graphs: Graphs
 ) -> pd.DataFrame:
-    """A row for each arm and repetition, with its scores and its labels."""
-    module, name = ESTIMATORS[method]
-    estimator = getattr(import_module(f"pairclust.{module}"), name)
-    rows, fitted = [], dict[str, IntArray]()
-    for arm in arms:
-        for run, sample in enumerate(samples[arm.draw]):
-            plain = _in_effect(arm, sample)
-            if method == "HMRF-com" and plain.links == "none":
-                continue  # As in the paper: its field is made of links.
-            key = repr((plain, run))
-            if key not in fitted:
-                state = derive_seed(seed, "clustering", dataset, run)
-                model = estimator(sample.n_people, random_state=state, **arm.options)
-                fitted[key] = _fit(model, plain, sample, run, graphs, features)
-            where = dataset, method, arm.condition, arm.value, arm.draw.per_track, run
-            scores = score(sample, fitted[key]).values()
-            rows.append([*where, sample.has_cannot_links, *scores, _text(fitted[key])])
-    return pd.DataFrame(rows, columns=COLUMNS)
+    """A row for each arm and repetition. Graphs that are not given are worked out."""
+    rows = {}
+    for run in range(plan.runs):
+        drawn = {draw: each[run] for draw, each in samples.items()}
+        given = {graph: weights for (graph, r), weights in graphs.items() if r == run}
+        seed = derive_seed(plan.seed, "clustering", plan.dataset, run)
+        repetition = _Repetition(drawn, features, given, seed)
+        for place, arm in enumerate(arms):
+            if outcome := repetition.outcome(arm):
+                where = {"dataset": plan.dataset, "per_track": arm.draw.per_track, "run": run}
+                rows[place, run] = arm._asdict() | where | outcome
+    return pd.DataFrame([rows[key] for key in sorted(rows)], columns=_COLUMNS)
 
 
-def _in_effect(arm: Arm, sample: Sample) -> Arm:
-    """Arms that come to the same thing are made equal, and so are fitted once."""
-    graphs = tuple(graph._replace(links=sample.in_effect(graph.links)) for graph in arm.graphs)
-    return arm._replace(condition="", value=None, links=sample.in_effect(arm.links), graphs=graphs)
+class _Repetition:
+    """Arms that come to the same thing on its samples are fitted once."""
+
+    def __init__(
+        self, samples: dict[Draw, Sample], features: Features, graphs: dict[Any, Any], seed: int
+    ) -> None:
+        self._samples, self._features, self._graphs, self._seed = samples, features, graphs, seed
+        self._outcomes: dict[str, dict[str, Any]] = {}
+        firsts: dict[bytes, Draw] = {}
+        self._twin = {d: firsts.setdefault(s.indices.tobytes(), d) for d, s in samples.items()}
+
+    def outcome(self, arm: Arm) -> dict[str, Any] | None:
+        draw = self._twin[arm.draw]
+        sample, method = self._samples[draw], _method(arm.estimator)
+        links = sample.in_effect(arm.links) if method.uses_pairs else "none"
+        if arm.needs_links and links == "none":
+            return None
+        graphs = tuple(g._replace(draw=draw, links=sample.in_effect(g.links)) for g in arm.graphs)
+        options = dict(arm.options)
+        if graphs and (links in ("none", "must") or not sample.has_cannot_links):
+            options.pop("beta", None)
+        key = repr((arm.estimator, options, draw, links, graphs, arm.views))
+        if key not in self._outcomes:
+            self._outcomes[key] = self._fit(arm._replace(links=links, graphs=graphs), sample)
+        return self._outcomes[key]
+
+    def _fit(self, arm: Arm, sample: Sample) -> dict[str, Any]:
+        for graph in arm.graphs:
+            if graph not in self._graphs:
+                self._graphs[graph] = coded(graph, sample, self._features)
+        X = [self._graphs[graph] for graph in arm.graphs] or [
+            self._features(view)[sample.indices].astype(np.float64) for view in arm.views
+        ]
+        method = _method(arm.estimator)
+        options = arm.options | ({"affinity": "precomputed"} if arm.graphs else {})
+        model = method.build(sample.n_people, self._seed, options)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.filterwarnings("ignore", "ULDML needs both")  # The tables' captions say so.
+            labels = method.fit(model, X if len(X) > 1 else X[0], sample.links_of(arm.links))
+        caveat = ""
+        for warning in caught:
+            if warning.category.__name__ in CAVEATS:
+                caveat = warning.category.__name__
+            else:
+                warnings.warn(warning.message, stacklevel=1)
+        return {
+            **score(sample, labels),
+            "caveat": caveat,
+            "has_cannot_links": sample.has_cannot_links,
+            "uses_pairs": method.uses_pairs,
+            "labels": _text(labels),
+            "objective": _text(getattr(model, "objective_trace_", ()) if arm.graphs else ()),
+        }
 
 
-def _fit(
-    model: Any, arm: Arm, sample: Sample, run: int, graphs: Graphs, features: Features
-) -> IntArray:
-    X: Any
-    if arm.graphs:
-        model.set_params(affinity="precomputed")
-        X = [graphs[graph, run] for graph in arm.graphs]
-        X = X if len(X) > 1 else X[0]
-    else:
-        X = features.rows(str(arm.features), str(arm.view), sample.indices)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "ULDML needs both")  # The tables' captions say so.
-        return np.asarray(model.fit(X, constraints=sample.links_of(arm.links)).labels_)
-
-
-def _text(labels: IntArray) -> str:
-    return " ".join(map(str, labels.tolist()))
+def _text(numbers: Any) -> str:
+    return " ".join(map(str, np.asarray(numbers).tolist()))

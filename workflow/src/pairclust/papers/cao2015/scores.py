@@ -1,22 +1,26 @@
 """Stored scores, regrouped as the tables, figures and claims need them."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from pairclust.core.types import IntArray
+from pairclust.papers.cao2015.methods import METHODS
 
 METRICS = ["NMI", "Accuracy"]
+MEASURES = [*METRICS, "TrackAccuracy", "RealFaces"]
+_TEXT = ("dataset", "method", "condition", "reading", "caveat", "labels", "objective")
 
 
 def read_scores(files: Iterable[str]) -> pd.DataFrame:
-    """The files are ``<study>/<method>.csv``."""
-    text = dict.fromkeys(("dataset", "condition", "labels"), str)
-    options = {"dtype": text, "keep_default_na": False, "na_values": {"value": [""]}}
-    parts = [pd.read_csv(file, **options).assign(study=Path(file).parent.name) for file in files]
-    return pd.concat([part for part in parts if len(part)], ignore_index=True)
+    """Data sets keep the files' order; methods take that of ``METHODS``, with a user's last."""
+    options = {"dtype": dict.fromkeys(_TEXT, str), "na_values": {"value": [""]}}
+    parts = [pd.read_csv(file, keep_default_na=False, **options) for file in files]
+    scores = pd.concat([part for part in parts if len(part)], ignore_index=True)
+    places = {name: i for i, name in enumerate(dict.fromkeys([*METHODS, *scores["method"]]))}
+    order = np.lexsort((scores["method"].map(places), pd.factorize(scores["dataset"])[0]))
+    return scores.iloc[order].reset_index(drop=True)
 
 
 def labels_of(text: str) -> IntArray:
@@ -30,18 +34,22 @@ def summary(scores: pd.DataFrame, keys: list[str], metrics: list[str] = METRICS)
     return groups.agg(mean="mean", std="std", runs="count").round(4).reset_index()
 
 
+def of_study(scores: pd.DataFrame, study: str) -> pd.DataFrame:
+    return scores[scores["study"] == study]
+
+
 def all_link(scores: pd.DataFrame) -> pd.DataFrame:
     return scores[(scores["study"] == "links") & (scores["condition"] == "All-link")]
 
 
 def by_feature(scores: pd.DataFrame) -> pd.DataFrame:
     """All-link runs with the feature as their condition."""
-    main, others = all_link(scores), scores[scores["study"] == "features"]
+    main, others = all_link(scores), of_study(scores, "features")
     single = main[main["method"].isin(others["method"])].assign(condition="intensity")
     return pd.concat([single, others, main[main["method"] == "CMVFC"].assign(condition="all")])
 
 
 def by_sampling_number(scores: pd.DataFrame) -> pd.DataFrame:
-    runs = pd.concat([all_link(scores), scores[scores["study"] == "sampling"]])
+    runs = pd.concat([all_link(scores), of_study(scores, "sampling")])
     order = pd.factorize(runs["dataset"])[0]
     return runs.iloc[np.lexsort((runs["per_track"], order))]

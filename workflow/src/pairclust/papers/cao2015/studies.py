@@ -1,41 +1,58 @@
 """Cao's section IV as lists of arms. The Snakefile imports this, so it loads no library."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+import re
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from pairclust.faces.views import VIEWS
 from pairclust.papers.cao2015.arms import (
-    BASELINES,
     CAST,
-    CONCATENATED,
-    ESTIMATORS,
     LINK_CONDITIONS,
     LONG_CAST,
     STEPS,
+    TRACED_SWEEPS,
     WITH_FALSE,
     Arm,
     Draw,
+    Form,
     Graph,
+    View,
+)
+from pairclust.papers.cao2015.methods import (
+    BASELINE,
+    EXTRA,
+    SUBSPACE,
+    FaceMethod,
+    configured_methods,
+    of_kind,
 )
 
-STUDY_METHODS = {
-    "steps": ("CS-VFC", "CMVFC"),
-    "links": tuple(ESTIMATORS),
-    "features": (*BASELINES, "CS-VFC"),
-    "sampling": (*BASELINES, "FeatConcate", "CS-VFC", "CMVFC"),
-    "weights": ("CMVFC",),
-    "errors": ("CMVFC",),
-    "ablation": ("CMVFC", "CS-VFC", "SSC"),
+Studies = Mapping[str, Sequence[str]]
+"""The methods that each study is run with."""
+
+_BASELINES = of_kind(BASELINE)
+JOBS: dict[str, Studies] = {
+    "table1": {"steps": ["CS-VFC"]},
+    "subspace": {"steps": ["CMVFC"], "links": of_kind(SUBSPACE), "features": ["CS-VFC"]},
+    "baselines": {"links": _BASELINES, "features": _BASELINES},
+    "sampling-subspace": {"sampling": ["FeatConcate", "CS-VFC", "CMVFC"]},
+    "sampling-baselines": {"sampling": _BASELINES},
+    "weights": {"weights": ["CMVFC"], "convergence": ["CMVFC"]},
+    "errors": {"errors": ["CMVFC"]},
 }
-_OPTIONS = {
-    "SSC": (),
-    "CS-VFC": ("alpha", "beta", "link_form", "zeta", "eta"),
-    "FeatConcate": ("alpha", "beta", "link_form", "zeta", "eta"),
-    "CMVFC": ("alpha", "beta", "gamma", "n_sweeps", "labels_from"),
-}
-_AUTHORS_SSC = {"features": "raw", "alpha_z": None, "alpha_e": 20}
+"""Arms that share a job share its imports, and are fitted once if they come to the same thing."""
+
+
+def added_jobs(methods: Mapping[str, FaceMethod]) -> dict[str, Studies]:
+    """Each method that is not in the paper has a job of its own, with a name fit for a file."""
+    jobs: dict[str, Studies] = {}
+    for name in of_kind(EXTRA, methods):
+        plain = re.sub(r"[^A-Za-z0-9]+", "_", name)[:40]
+        mark = "" if plain == name else f"-{zlib.crc32(name.encode()):08x}"
+        jobs[f"added-{plain}{mark}"] = {"links": [name]}
+    return jobs
 
 
 class FacePlan:
@@ -43,127 +60,108 @@ class FacePlan:
 
     def __init__(self, dataset: str, role: str, settings: Mapping[str, Any]) -> None:
         self.role, self._settings = role, settings
+        self.methods = configured_methods(settings)
         own = settings["datasets"].get(dataset, {})
         self.draw = Draw(own.get("per_track", settings["per_track"][role]))
-        self.features = "centred" if settings["features"]["centre"] else "uncentred"
         numbers = settings["sampling_numbers"] + settings["more_sampling_numbers"].get(dataset, [])
-        self._other_numbers = sorted(set(numbers) - {self.draw.per_track})
+        self.draws = {
+            "main": [self.draw],
+            "sampling": [Draw(number) for number in sorted(set(numbers) - {self.draw.per_track})],
+            "errors": [self.draw._replace(tracks=tracks) for tracks in (WITH_FALSE, LONG_CAST)],
+        }
 
-    def arms(self, study: str, method: str) -> list[Arm]:
-        return list(getattr(self, f"_{study}")(method))
-
-    def default_arm(self, method: str) -> Arm:
-        return self._arm(method, "All-link")
+    def arms(self, studies: Studies) -> list[Arm]:
+        return [
+            arm._replace(study=study)
+            for study, methods in studies.items()
+            if study != "errors" or self.role == "series"
+            for method in methods
+            for arm in getattr(self, f"_{study}")(method)
+        ]
 
     @cached_property
-    def graph_sets(self) -> dict[str, list[Graph]]:
-        """Every graph of every study, each in exactly one set. A job computes a set."""
-        sets: dict[str, set[Graph]] = defaultdict(set)
-        for study, methods in STUDY_METHODS.items():
-            for arm in (arm for method in methods for arm in self.arms(study, method)):
-                for graph in arm.graphs:
-                    sets[self.graph_set(graph)].add(graph)
-        return {name: sorted(graphs, key=repr) for name, graphs in sets.items()}
-
-    def graph_set(self, graph: Graph) -> str:
-        if graph.draw != self.draw:
-            return self.draw_set(graph.draw)
-        if graph != self._graph(graph.draw, graph.view, graph.links):
-            return "ablation"
-        if graph.view == CONCATENATED:
-            return CONCATENATED
-        if graph.links in ("must", "cannot"):
-            return "one-kind"
-        return "intensity" if graph.view == "intensity" else "texture"
-
-    def draws(self, draw_set: str) -> list[Draw]:
-        return {
-            "main": [self.draw],
-            "sampling": [Draw(number) for number in self._other_numbers],
-            "errors": [self.draw._replace(tracks=tracks) for tracks in (WITH_FALSE, LONG_CAST)],
-        }[draw_set]
+    def stored_graphs(self) -> dict[str, list[Graph]]:
+        """The graphs that several jobs read, by the job that makes them."""
+        first, rest = (
+            {graph for arm in self.arms(JOBS[job]) for graph in arm.graphs}
+            for job in ("table1", "subspace")
+        )
+        return {"intensity": sorted(first, key=repr), "others": sorted(rest - first, key=repr)}
 
     def draw_set(self, draw: Draw) -> str:
         return "main" if draw == self.draw else "sampling" if draw.tracks == CAST else "errors"
 
+    def view(self, name: str, *, raw: bool = False) -> View:
+        given = dict(self._settings["features"])
+        response = given.pop("gabor_response")
+        # Settings that cannot touch a view are left out, so that readings can share it.
+        given["intensity_pca"] &= name == "intensity"
+        return View(name, response if name == "gabor" else None, None if raw else Form(**given))
+
+    def arm(
+        self,
+        method: str,
+        condition: str = "All-link",
+        *,
+        draw: Draw | None = None,
+        views: str | None = None,
+        links: str = "all",
+        coded_with: str = "all",
+        **options: Any,
+    ) -> Arm:
+        record, draw = self.methods[method], draw or self.draw
+        views = views or record.views
+        names = [views] if views in VIEWS else VIEWS
+        seen = tuple(self.view(name, raw=record.raw) for name in names)
+        given = {key: self._settings["clustering"][key] for key in record.settings}
+        options = {**given, **record.arguments, **options}
+        arm = Arm("", method, condition, record.estimator, options, draw, links)
+        if record.kind != SUBSPACE:
+            return arm._replace(views=seen, needs_links=record.needs_links)
+        parts: Iterable[tuple[View, ...]] = [seen] if views == "concatenated" else zip(seen)
+        coding = self._settings["coding"]
+        return arm._replace(graphs=tuple(Graph(draw, p, coded_with, **coding) for p in parts))
+
     def _steps(self, method: str) -> Iterator[Arm]:
         for condition, (coded_with, links) in STEPS.items():
-            yield self._arm(method, condition, links=links, coded_with=coded_with)
+            yield self.arm(method, condition, links=links, coded_with=coded_with)
 
     def _links(self, method: str) -> Iterator[Arm]:
         for condition, links in LINK_CONDITIONS.items():
             if method != "SSC" or links == "none":
-                yield self._arm(method, condition, links=links, coded_with=links)
+                yield self.arm(method, condition, links=links, coded_with=links)
 
     def _features(self, method: str) -> Iterator[Arm]:
         """Intensity is in the study of links."""
-        return (self._arm(method, view, view=view) for view in VIEWS[1:])
+        return (self.arm(method, view, views=view) for view in VIEWS[1:])
 
     def _sampling(self, method: str) -> Iterator[Arm]:
         """The tables' own number is in the study of links."""
-        for draw in self.draws("sampling"):
-            yield self._arm(method, "All-link", draw=draw)._replace(value=draw.per_track)
+        for draw in self.draws["sampling"]:
+            yield self.arm(method, draw=draw)._replace(value=draw.per_track)
 
     def _weights(self, method: str) -> Iterator[Arm]:
         for name in ("alpha", "beta", "gamma"):
             for value in self._settings["weights"]:
-                yield self._arm(method, name, options={name: value})._replace(value=value)
+                yield self.arm(method, name, **{name: value})._replace(value=value)
+
+    def _convergence(self, method: str) -> Iterator[Arm]:
+        yield self.arm(
+            method, n_sweeps=max(TRACED_SWEEPS, self._settings["clustering"]["n_sweeps"])
+        )
 
     def _errors(self, method: str) -> Iterator[Arm]:
-        return (self._arm(method, draw.tracks, draw=draw) for draw in self.draws("errors"))
+        return (self.arm(method, draw.tracks, draw=draw) for draw in self.draws["errors"])
 
     def _ablation(self, method: str) -> Iterator[Arm]:
-        """The configured arm first, then arms that differ from it in one choice."""
+        """The two variants that no claim rests on, each after its configured arm."""
         if method == "SSC":
-            codings = {"as configured": {}, "its authors' setting": _AUTHORS_SSC}
-            for name, coding in codings.items():
-                yield self._arm(method, name, links="none", coded_with="none", coding=coding)
-            return
-        yield self._arm(method, "as configured")
-        given = self._settings["clustering"]
-        if method == "CS-VFC":
-            additive = given["link_form"] == "additive"
+            arm = self.arm(method, "as configured", links="none", coded_with="none")
+            pixels = (self.view("intensity", raw=True),)
+            theirs = arm.graphs[0]._replace(views=pixels, alpha_z=None, alpha_e=20)
+            yield from (arm, arm._replace(condition="its authors' setting", graphs=(theirs,)))
+        else:
+            additive = self._settings["clustering"]["link_form"] == "additive"
             name, form = ("eq. (13)", "regularised") if additive else ("eq. (7)", "additive")
-            yield self._arm(method, f"links by {name}", options={"link_form": form})
-            return
-        for name, coding in self._other_codings().items():
-            yield self._arm(method, name, coding=coding)
-        beta = 0 if given["beta"] else 0.1
-        yield self._arm(method, f"beta = {beta}", options={"beta": beta})
-        source = "first" if given["labels_from"] == "stacked" else "stacked"
-        name = "labels from " + ("the first view" if source == "first" else "all views")
-        yield self._arm(method, name, options={"labels_from": source})
-
-    def _other_codings(self) -> dict[str, dict[str, Any]]:
-        features = "uncentred" if self.features == "centred" else "centred"
-        codings: dict[str, dict[str, Any]] = {features: {"features": features}}
-        for name, values in self._settings["ablation"].items():
-            for value in values:
-                codings["without E" if value is None else f"{name} = {value:g}"] = {name: value}
-        return codings
-
-    def _arm(
-        self,
-        method: str,
-        condition: str,
-        *,
-        draw: Draw | None = None,
-        view: str = "intensity",
-        links: str = "all",
-        coded_with: str = "all",
-        options: Mapping[str, Any] | None = None,
-        coding: Mapping[str, Any] | None = None,
-    ) -> Arm:
-        draw = draw or self.draw
-        if method in BASELINES:
-            # Mutual information needs columns of one scale, which PCA coordinates are not.
-            features = "raw" if method == "MI-VFC" else self.features
-            given = dict(self._settings["baselines"][method])
-            return Arm(condition, draw, links, given, features=features, view=view)
-        views = {"CMVFC": VIEWS, "FeatConcate": (CONCATENATED,)}.get(method, (view,))
-        graphs = tuple(self._graph(draw, v, coded_with)._replace(**coding or {}) for v in views)
-        given = {name: self._settings["clustering"][name] for name in _OPTIONS[method]}
-        return Arm(condition, draw, links, {**given, **(options or {})}, graphs)
-
-    def _graph(self, draw: Draw, view: str, links: str) -> Graph:
-        return Graph(draw, self.features, view, links, **self._settings["coding"])
+            yield self.arm(method, "as configured")
+            yield self.arm(method, f"links by {name}", link_form=form)

@@ -13,7 +13,7 @@ class Source(NamedTuple):
     url: str
 
 
-def sources() -> list[Source]:
-    """The rows of ``data/sources.csv``; a film's chunks stand in playing order."""
-    with (workflow_root() / "data" / "sources.csv").open(encoding="utf-8", newline="") as file:
+def sources(table: str = "sources.csv") -> list[Source]:
+    """The rows of a table in ``data/``; a film's chunks stand in playing order."""
+    with (workflow_root() / "data" / table).open(encoding="utf-8", newline="") as file:
         return [Source(**row) for row in csv.DictReader(file)]

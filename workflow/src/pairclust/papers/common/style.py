@@ -19,19 +19,6 @@ PAGE_WIDTH = 7.2
 BLACK, GREY, ORANGE, SKY, GREEN = "#000000", "#999999", "#E69F00", "#56B4E9", "#009E73"
 BLUE, VERMILION, PURPLE, INDIGO, WINE = "#0072B2", "#D55E00", "#CC79A7", "#332288", "#882255"
 
-METHOD_STYLES = {
-    "SSC": (GREY, "x"),
-    "CSC": (ORANGE, "v"),
-    "CSC-AP": (SKY, "^"),
-    "MI-VFC": (GREEN, "<"),
-    "ULDML": (PURPLE, ">"),
-    "HMRF-com": ("#555555", "D"),
-    "FeatConcate": (WINE, "P"),
-    "CS-VFC": (BLUE, "s"),
-    "CMVFC": (VERMILION, "o"),
-}
-"""Colour and marker."""
-
 _SETTINGS: dict[Any, Any] = {
     **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor"], ".15"),
     **dict.fromkeys(["xtick.color", "ytick.color"], ".15"),

@@ -1,107 +1,117 @@
-"""The three face roles, and the data sets that can fill each.
+"""The three face roles, and one record for each data set that can fill one.
 
 The Snakefile imports this, so it uses the standard library only.
 """
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pairclust.core.settings import check_choice
-from pairclust.papers.cao2015.data.locations import input_files as input_files
-from pairclust.papers.cao2015.data.locations import is_present
-from pairclust.papers.cao2015.data.locations import loader_module as loader_module
-
-
-class Tiers(NamedTuple):
-    """A role's data sets, best first."""
-
-    original: str
-    public: str
-    bundled: str
+ROLES = {"film": 3, "series": 4, "web": 5}
+"""The number of each role's table."""
+ORIGINAL, PUBLIC, BUNDLED = "original", "public", "bundled"
 
 
-ROLES = {
-    "film": Tiers("notting-hill", "notting-hill-1494", "orl-film"),
-    "series": Tiers("tbbt", "tears-of-steel", "orl-series"),
-    "web": Tiers("youtube-6", "yale-b-8", "orl-web"),
-}
+class DataSet(NamedTuple):
+    role: str
+    tier: str
+    """An original is supplied by the user, and a public one is pinned in ``data/sources.csv``."""
+    caption: str
+    """What it is and whom it credits, as a phrase that can follow its name."""
+    loader: str = ""
+    """A module in this folder with ``load(files, seed)``. An original's follows its layout."""
+    annotations: str = ""
+    """A table in ``data/`` that the loader needs."""
+    intensity_shape: tuple[int, int] | None = None
+    supply: str = ""
+    """The files that an original needs."""
+    counts: Mapping[str, int] = {}
+    """The paper's numbers of people, tracks and faces."""
+
 
 _ORL = "made from the ORL photographs (AT&T Laboratories Cambridge)"
-_CAPTIONS = {
-    "notting-hill": "the paper's Notting-Hill faces, from your own copy",
-    "tbbt": "faces from The Big Bang Theory S06E12, from your own copy",
-    "youtube-6": "the people with six videos in YouTube Faces (Wolf, Hassner and Maoz 2011)",
-    "notting-hill-1494": "faces from Notting Hill as distributed by Jia, Lu, Liu and Hou (2023), "
-    "in model-labelled tracks; not the paper's 4,660 faces",
-    "tears-of-steel": "model-labelled face tracks in Tears of Steel, (CC) Blender Foundation, "
-    "mango.blender.org, CC BY 3.0",
-    "yale-b-8": "simulated tracks cut from people 1 to 8 of Extended Yale B "
-    "(Georghiades et al. 2001; Lee et al. 2005)",
-    "orl-film": f"simulated tracks of 5 people, {_ORL}",
-    "orl-series": f"simulated tracks of 9 people, {_ORL}",
-    "orl-web": f"simulated tracks of 8 people, {_ORL}",
+_FILM_SHAPE = (50, 40)
+
+DATA_SETS = {
+    "notting-hill": DataSet(
+        "film",
+        ORIGINAL,
+        "the paper's Notting-Hill faces, from your own copy",
+        intensity_shape=_FILM_SHAPE,
+        supply="manifest.csv and its crops, or the multi-view .mat and tracks.csv,",
+        counts={"people": 5, "tracks": 76, "faces": 4660},
+    ),
+    "tbbt": DataSet(
+        "series",
+        ORIGINAL,
+        "faces from The Big Bang Theory S06E12, from your own copy",
+        supply="manifest.csv and its crops",
+        counts={"people": 9, "tracks": 385, "faces": 17168},
+    ),
+    "youtube-6": DataSet(
+        "web",
+        ORIGINAL,
+        "the people with six videos in YouTube Faces (Wolf, Hassner and Maoz 2011)",
+        supply="aligned_images_DB or frame_images_DB of YouTube Faces",
+        counts={"people": 8, "tracks": 48},
+    ),
+    "notting-hill-1494": DataSet(
+        "film",
+        PUBLIC,
+        "faces from Notting Hill as distributed by Jia, Lu, Liu and Hou (2023), "
+        "in model-labelled tracks; not the paper's 4,660 faces",
+        "public_mats",
+        "notting-hill-1494-tracks.csv",
+        _FILM_SHAPE,
+    ),
+    "tears-of-steel": DataSet(
+        "series",
+        PUBLIC,
+        "model-labelled face tracks in Tears of Steel, (CC) Blender Foundation, "
+        "mango.blender.org, CC BY 3.0",
+        "tears_of_steel",
+        "tears-of-steel-faces.csv",
+    ),
+    "yale-b-8": DataSet(
+        "web",
+        PUBLIC,
+        "simulated tracks cut from people 1 to 8 of Extended Yale B "
+        "(Georghiades et al. 2001; Lee et al. 2005)",
+        "public_mats",
+    ),
+    "orl-film": DataSet(
+        "film", BUNDLED, f"simulated tracks of 5 people, {_ORL}", "orl_tracks", "", _FILM_SHAPE
+    ),
+    "orl-series": DataSet("series", BUNDLED, f"simulated tracks of 9 people, {_ORL}", "orl_tracks"),
+    "orl-web": DataSet("web", BUNDLED, f"simulated tracks of 8 people, {_ORL}", "orl_tracks"),
 }
-_ORIGINAL_FILES = {
-    "notting-hill": "manifest.csv and its crops, or the multi-view .mat and tracks.csv,",
-    "tbbt": "manifest.csv and its crops",
-    "youtube-6": "aligned_images_DB or frame_images_DB of YouTube Faces",
-}
+"""A role takes the first of its data sets that is present."""
 
 
-def choose(role: str, raw_dir: str | Path) -> str:
-    """The role's best data set that is present."""
-    check_choice("a face role", role, ROLES)
-    return next(name for name in ROLES[role] if is_present(name, raw_dir))
+def sets_of(role: str) -> list[str]:
+    return [name for name, record in DATA_SETS.items() if record.role == role]
 
 
-def chosen_sets(
-    named: Mapping[str, str | None], own: Mapping[str, Any], raw_dir: str | Path
-) -> dict[str, str]:
-    """The role of each data set of a run: the named or best one of each role, and the user's."""
-    sets: dict[str, str] = {}
-    if taken := next(filter(role_of, own), None):
-        raise ValueError(f"{taken} is the name of a known data set; give yours another")
-    for role, tiers in ROLES.items():
-        mine = [name for name, entry in own.items() if entry["role"] == role]
-        name = named[role] or choose(role, raw_dir)
-        check_choice(f"faces.roles.{role}", name, [*tiers, *mine])
-        if name == tiers.public and not is_present(name, raw_dir):
-            raise ValueError(f"{name} is not in {raw_dir}; the fetch target downloads it")
-        sets |= dict.fromkeys([name, *mine], role)
-    return sets
+def original_of(role: str) -> str:
+    return next(name for name in sets_of(role) if tier(name) == ORIGINAL)
+
+
+def tier(name: str) -> str:
+    return DATA_SETS[name].tier if name in DATA_SETS else "user"
+
+
+def caption(name: str) -> str:
+    return DATA_SETS[name].caption if name in DATA_SETS else "your own faces"
 
 
 def notice(name: str, role: str, raw_dir: str | Path) -> str:
     """One line on a role's data set, and on how to get closer to the paper."""
-    advice = better_tier(name, raw_dir)
-    return f"{role}: {name}, {caption(name)}" + (f". To do better: {advice}" if advice else "")
-
-
-def role_of(name: str) -> str | None:
-    """The role that a data set is made for; None for a user's own."""
-    return next((role for role, tiers in ROLES.items() if name in tiers), None)
-
-
-def tier(name: str) -> str:
-    """``original``, ``public``, ``bundled`` or, for any other name, ``user``."""
-    role = role_of(name)
-    return "user" if role is None else Tiers._fields[ROLES[role].index(name)]
-
-
-def caption(name: str) -> str:
-    """What the data set is and whom it credits, as a phrase that can follow its name."""
-    return _CAPTIONS.get(name, "your own faces")
-
-
-def better_tier(name: str, raw_dir: str | Path = "data/raw") -> str:
-    """How to get closer to the paper's data; empty if there is nothing better."""
-    role = role_of(name)
-    if role is None or tier(name) == "original":
-        return ""
-    original, public, _ = ROLES[role]
-    supply = (
-        f"for the paper's {original}, put {_ORIGINAL_FILES[original]} "
-        f"into {Path(raw_dir) / original} (see data/README.md)"
+    line, original = f"{role}: {name}, {caption(name)}", original_of(role)
+    if tier(name) not in (PUBLIC, BUNDLED):
+        return line
+    public = next(other for other in sets_of(role) if tier(other) == PUBLIC)
+    fetch = f"the fetch target downloads {public}; " if tier(name) == BUNDLED else ""
+    return (
+        f"{line}. To do better: {fetch}for the paper's {original}, put "
+        f"{DATA_SETS[original].supply} into {Path(raw_dir) / original} (see data/README.md)"
     )
-    return supply if name == public else f"the fetch target downloads {public}; {supply}"

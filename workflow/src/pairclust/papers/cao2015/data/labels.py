@@ -1,10 +1,10 @@
 """Labels as tables spell them."""
 
 from collections.abc import Iterable
-from unicodedata import normalize
 
 import numpy as np
 
+from pairclust.core.names import name_key
 from pairclust.core.types import IntArray
 from pairclust.papers.cao2015.data.face_set import NOT_A_FACE, OTHER_PERSON
 
@@ -17,9 +17,7 @@ def numbered_labels(names: Iterable[str]) -> tuple[IntArray, tuple[str, ...]]:
     Names that differ only in letter case or spacing are one person, spelt as at first.
     """
     names = list(names)
-    keys = [
-        "-".join(normalize("NFKC", name).casefold().replace("_", " ").split()) for name in names
-    ]
+    keys = list(map(name_key, names))
     spelling = dict(zip(reversed(keys), reversed(names), strict=True))
     people = sorted(spelling.keys() - _SPECIAL.keys())
     codes = _SPECIAL | {person: number for number, person in enumerate(people)}

@@ -7,15 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from pairclust.papers.cao2015.data.catalogue import DATA_SETS
 from pairclust.papers.cao2015.data.face_set import FaceSet
 from pairclust.papers.cao2015.data.locations import Spec, locate
-
-_PAPERS_COUNTS = {
-    "notting-hill": {"people": 5, "tracks": 76, "faces": 4660},
-    "tbbt": {"people": 9, "tracks": 385, "faces": 17168},
-    "youtube-6": {"people": 8, "tracks": 48},
-}
-_NOTTING_HILL_SHAPE = (50, 40)
 
 
 def load_faces(name: str, raw_dir: str | Path, seed: int, spec: Spec = None) -> FaceSet:
@@ -24,10 +18,11 @@ def load_faces(name: str, raw_dir: str | Path, seed: int, spec: Spec = None) -> 
     ``seed`` matters only where tracks are simulated.
     """
     files = locate(name, raw_dir, spec)
-    faces: FaceSet = import_module(f"pairclust.{files.loader}").load(files, seed)
-    if name in ("notting-hill", "notting-hill-1494", "orl-film") and not faces.views:
-        faces = replace(faces, intensity_shape=_NOTTING_HILL_SHAPE)
-    _compare_with_paper(name, faces)
+    faces: FaceSet = import_module(f"pairclust.{files.module}").load(files, seed)
+    if record := DATA_SETS.get(name):
+        if record.intensity_shape and not faces.views:
+            faces = replace(faces, intensity_shape=record.intensity_shape)
+        _compare_with_paper(name, faces)
     return faces
 
 
@@ -40,7 +35,7 @@ def _compare_with_paper(name: str, faces: FaceSet) -> None:
     }
     differences = [
         f"{counts[what]:,} {what}, not {published:,}"
-        for what, published in _PAPERS_COUNTS.get(name, {}).items()
+        for what, published in DATA_SETS[name].counts.items()
         if counts[what] != published
     ]
     if differences:

@@ -1,4 +1,4 @@
-"""Where a face data set's files are, and which module reads them.
+"""Which face data sets a run takes, where their files are, and which module reads them.
 
 The Snakefile imports this, so it uses the standard library only.
 """
@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pairclust.core.locations import workflow_root
+from pairclust.core.names import name_key, suggestion
 from pairclust.core.settings import check_choice
+from pairclust.papers.cao2015.data.catalogue import DATA_SETS, PUBLIC, ROLES, sets_of, tier
 from pairclust.papers.common.sources import sources
 
 Spec = Mapping[str, Any] | None
@@ -26,24 +28,8 @@ YOUTUBE_SIX = (
 )
 YOUTUBE_FOLDERS = ("aligned_images_DB", "frame_images_DB")
 
-_LAYOUT_LOADERS = {
-    "manifest": "papers.cao2015.data.manifest",
-    "mat": "papers.cao2015.data.multi_view_mat",
-    "youtube": "papers.cao2015.data.youtube_faces",
-}
-_OWN_LOADERS = {
-    "orl-film": "papers.cao2015.data.orl_tracks",
-    "orl-series": "papers.cao2015.data.orl_tracks",
-    "orl-web": "papers.cao2015.data.orl_tracks",
-    "notting-hill-1494": "papers.cao2015.data.public_mats",
-    "yale-b-8": "papers.cao2015.data.public_mats",
-    "tears-of-steel": "papers.cao2015.data.tears_of_steel",
-}
-_ANNOTATIONS = {
-    "notting-hill-1494": "notting-hill-1494-tracks.csv",
-    "tears-of-steel": "tears-of-steel-faces.csv",
-}
-_ORIGINALS = ("notting-hill", "tbbt", "youtube-6")
+LAYOUTS = {"youtube": "youtube_faces", "mat": "multi_view_mat", "manifest": "manifest"}
+"""Each layout's loader, in the order in which a folder is searched for them."""
 
 
 class FaceFiles(NamedTuple):
@@ -56,17 +42,54 @@ class FaceFiles(NamedTuple):
     table: Path | None = None
     """The tracks or annotations that go with them."""
 
+    @property
+    def module(self) -> str:
+        return f"papers.cao2015.data.{self.loader}"
+
+    @property
+    def paths(self) -> list[Path]:
+        """The files that loading depends on; a manifest stands for the images that it lists."""
+        return self.data + ([self.table] if self.table else [])
+
+
+def chosen_sets(
+    named: Mapping[str, str | bool | None], own: Mapping[str, Any], raw_dir: str | Path
+) -> dict[str, str]:
+    """The role of each data set of a run: the named or best one of each role, and the user's.
+
+    A role that is named ``False`` has the user's alone.
+    """
+    for role in named.keys() - ROLES.keys():
+        raise ValueError(f"faces.roles.{role} is not a setting{suggestion(role, ROLES)}")
+    for name, entry in own.items():
+        if name in DATA_SETS:
+            raise ValueError(f"{name} is the name of a known data set; give yours another")
+        check_choice(f"faces.datasets.{name}.role", entry["role"], ROLES)
+    sets: dict[str, str] = {}
+    for role in ROLES:
+        known, mine = sets_of(role), [name for name, entry in own.items() if entry["role"] == role]
+        if named[role] is not False:
+            name = str(named[role] or next(name for name in known if _is_present(name, raw_dir)))
+            check_choice(f"faces.roles.{role}", name, [*known, *mine])
+            if tier(name) == PUBLIC and not _is_present(name, raw_dir):
+                raise ValueError(f"{name} is not in {raw_dir}; the fetch target downloads it")
+            sets[name] = role
+        sets |= dict.fromkeys(mine, role)
+    if not sets:
+        raise ValueError("faces.roles leaves no data set; to skip the faces, run `propagation`")
+    return sets
+
 
 def locate(name: str, raw_dir: str | Path, spec: Spec = None) -> FaceFiles:
     """A data set's files. Public ones are named even before they are fetched."""
     folder = Path(raw_dir) / name
     if spec is not None:
         return _users_files(name, spec)
-    check_choice("a face data set", name, [*_ORIGINALS, *_OWN_LOADERS])
-    if name in _OWN_LOADERS:
+    check_choice("a face data set", name, DATA_SETS)
+    if (record := DATA_SETS[name]).loader:
         pinned = [folder / source.file for source in sources() if source.dataset == name]
-        table = workflow_root() / "data" / _ANNOTATIONS[name] if name in _ANNOTATIONS else None
-        return FaceFiles(name, _OWN_LOADERS[name], pinned, table)
+        table = workflow_root() / "data" / record.annotations if record.annotations else None
+        return FaceFiles(name, record.loader, pinned, table)
     found = _dropped_files(name, folder)
     if found is None:
         raise FileNotFoundError(
@@ -76,25 +99,14 @@ def locate(name: str, raw_dir: str | Path, spec: Spec = None) -> FaceFiles:
     return found
 
 
-def is_present(name: str, raw_dir: str | Path) -> bool:
-    if name in _ORIGINALS:
+def _is_present(name: str, raw_dir: str | Path) -> bool:
+    if not DATA_SETS[name].loader:
         return _dropped_files(name, Path(raw_dir) / name) is not None
     return all(path.is_file() for path in locate(name, raw_dir).data)
 
 
-def input_files(name: str, raw_dir: str | Path, spec: Spec = None) -> list[Path]:
-    """The files that loading depends on; a manifest stands for the images that it lists."""
-    files = locate(name, raw_dir, spec)
-    return files.data + ([files.table] if files.table else [])
-
-
-def loader_module(name: str, spec: Spec = None, raw_dir: str | Path = "data/raw") -> str:
-    """The module that reads a data set; for an original, it depends on the files in ``raw_dir``."""
-    return locate(name, raw_dir, spec).loader
-
-
 def _users_files(name: str, spec: Mapping[str, Any]) -> FaceFiles:
-    check_choice(f"the layout of {name}", spec.get("layout"), _LAYOUT_LOADERS)
+    check_choice(f"the layout of {name}", spec.get("layout"), LAYOUTS)
     layout, path = spec["layout"], Path(spec["path"]).expanduser()
     tracks = Path(spec["tracks"]).expanduser() if spec.get("tracks") else None
     if tracks is not None and layout != "mat":
@@ -103,7 +115,7 @@ def _users_files(name: str, spec: Mapping[str, Any]) -> FaceFiles:
         if not given.exists():
             raise FileNotFoundError(f"{given}, named by the data set {name}, does not exist")
     if path.is_file() and layout != "youtube":
-        return FaceFiles(name, _LAYOUT_LOADERS[layout], [path], tracks)
+        return FaceFiles(name, LAYOUTS[layout], [path], tracks)
     found = _in_layout(name, layout, path)
     if found is None:
         raise FileNotFoundError(f"{path} holds nothing in the {layout} layout, as {name} needs")
@@ -111,7 +123,7 @@ def _users_files(name: str, spec: Mapping[str, Any]) -> FaceFiles:
 
 
 def _dropped_files(name: str, folder: Path) -> FaceFiles | None:
-    candidates = (_in_layout(name, layout, folder) for layout in ("youtube", "mat", "manifest"))
+    candidates = (_in_layout(name, layout, folder) for layout in LAYOUTS)
     return next(filter(None, candidates), None)
 
 
@@ -127,7 +139,7 @@ def _in_layout(name: str, layout: str, folder: Path) -> FaceFiles | None:
         else:
             data, table = _preferred(tables, "manifest"), None
         if data:
-            return FaceFiles(name, _LAYOUT_LOADERS[layout], data, table)
+            return FaceFiles(name, LAYOUTS[layout], data, table)
     return None
 
 
@@ -139,7 +151,7 @@ def _entries(folder: Path, *suffixes: str) -> list[Path]:
 
 def _preferred(files: list[Path], stem: str) -> list[Path]:
     """The file with this stem, or else the only one."""
-    chosen = [file for file in files if file.stem.lower() == stem] or files
+    chosen = [file for file in files if name_key(file.stem) == name_key(stem)] or files
     if len(chosen) > 1:
         raise ValueError(
             f"{chosen[0].parent} holds {' and '.join(file.name for file in chosen)}; "

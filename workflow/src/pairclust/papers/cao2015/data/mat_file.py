@@ -19,7 +19,7 @@ def read_mat(path: Path, names: Sequence[str]) -> dict[str, Any]:
             with h5py.File(path) as file:
                 return {name: _from_hdf5(file[name]) for name in names if name in file}
         stored = loadmat(str(path), variable_names=names)
-    except (MatReadError, OSError, ValueError, TypeError, IndexError, zlib.error) as error:
+    except (MatReadError, OSError, ValueError, TypeError, LookupError, zlib.error) as error:
         raise ValueError(f"{path} is damaged or not a MATLAB file: {error}") from None
     return {name: _from_scipy(stored[name]) for name in names if name in stored}
 
@@ -32,11 +32,14 @@ def _from_scipy(value: Any) -> Any:
 
 def _from_hdf5(node: Any) -> Any:
     if "MATLAB_sparse" in node.attrs:
-        values, rows, starts = (node[part][()] for part in ("data", "ir", "jc"))
+        starts = node["jc"][()]  # MATLAB writes no values and rows for a matrix of zeros.
+        values, rows = (node[part][()] if starts[-1] else [] for part in ("data", "ir"))
         shape = int(node.attrs["MATLAB_sparse"]), len(starts) - 1
         return sparse.csc_array((values, rows, starts), shape).toarray()
     if isinstance(node, h5py.Group):  # a struct
         return np.array(None)
+    if node.attrs.get("MATLAB_empty"):  # It holds the shape, not values.
+        return np.empty((0, 0))
     if h5py.check_ref_dtype(node.dtype):
         return [_from_hdf5(node.file[reference]) for reference in node[()].ravel()]
     return np.asarray(node).T  # MATLAB stores columns first.

@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from pairclust.papers.cao2015.figures.captions import credits
-from pairclust.papers.common.style import BLACK, METHOD_STYLES, journal_figure
+from pairclust.papers.cao2015.methods import METHODS
+from pairclust.papers.common.style import BLACK, journal_figure
 
 _SHORT = {"intensity": "INT", "lbp": "LBP", "gabor": "GAB", "all": "all"}
 _WEIGHTS = {"alpha": "must-links", "beta": "cannot-links", "gamma": "agreement of views"}
@@ -28,7 +29,7 @@ def figure4(stem: str, nmi: pd.DataFrame) -> None:
             methods = list(_by_method(rows))
             for place, (method, own) in enumerate(methods):
                 top, rest = own[own["best"]].iloc[0], own.loc[~own["best"], "mean"]
-                std, colour = np.nan_to_num(top["std"]), METHOD_STYLES[method][0]
+                std, colour = np.nan_to_num(top["std"]), METHODS[method].colour
                 axes.bar(place, top["mean"], 0.75, color=colour, yerr=std, error_kw={"lw": 0.8})
                 axes.plot([place] * len(rest), rest, "o", mfc="white", mec=BLACK, mew=0.5)
                 label = _SHORT[top["condition"]]
@@ -48,7 +49,7 @@ def figure5(stem: str, nmi: pd.DataFrame) -> None:
         panels = figure.subplots(1, nmi["dataset"].nunique(), squeeze=False)[0]
         for axes, (name, rows) in zip(panels, nmi.groupby("dataset", sort=False), strict=True):
             for method, own in _by_method(rows):
-                colour, marker = METHOD_STYLES[method]
+                colour, marker = METHODS[method].colour, METHODS[method].marker
                 _band(axes, own["per_track"], own, colour, marker=marker, label=method)
             axes.set(title=name, xlabel="faces a track")
             axes.xaxis.set_major_locator(MaxNLocator(9, integer=True))
@@ -63,7 +64,7 @@ def figure6(stem: str, scores: pd.DataFrame, defaults: dict[str, float]) -> None
         "values (grey lines). Without cannot-links, beta has no effect. "
         + _spread(scores, "Lines", "bands")
     )
-    count, colour = scores["dataset"].nunique(), METHOD_STYLES["CMVFC"][0]
+    count, colour = scores["dataset"].nunique(), METHODS["CMVFC"].colour
     looks = {"NMI": {"marker": "o"}, "Accuracy": {"marker": "s", "mfc": "white", "ls": "--"}}
     with journal_figure(stem, scores, 0.6 + 1.45 * count, caption) as figure:
         grid = figure.subplots(count, 3, sharex=True, sharey="row", squeeze=False)
@@ -82,7 +83,7 @@ def figure6(stem: str, scores: pd.DataFrame, defaults: dict[str, float]) -> None
 
 def _by_method(rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     present = set(rows["method"])
-    return ((name, rows[rows["method"] == name]) for name in METHOD_STYLES if name in present)
+    return ((name, rows[rows["method"] == name]) for name in METHODS if name in present)
 
 
 def _band(axes: Axes, x: pd.Series, rows: pd.DataFrame, colour: str, **look: str) -> None:

@@ -12,7 +12,7 @@ from pairclust.core.types import IntArray
 from pairclust.papers.cao2015.figures.captions import credits
 from pairclust.papers.common.style import BLACK, BLUE, GREY, VERMILION, journal_figure
 
-_FALSE, _NOBODY = "false", "nobody's"
+_FALSE, _SPARE = "false", "no person"
 _LARGEST_WITH_NUMBERS = 12
 
 
@@ -40,8 +40,14 @@ def figure7(stem: str, sets: Mapping[str, TrackErrors]) -> None:
         "a face; people outside the main cast are left out. The grey line is the matrices' T. "
         "These show, for CMVFC with all links, the percentage of each row's faces in each person's "
         f"cluster, pooled over {count} repetitions. False faces, below the line, count as wrong in "
-        f"the accuracy (mean and standard deviation). {credits(sets)}"
+        "the accuracy (mean and standard deviation). "
     )
+    if any(_SPARE in matrix for matrix in matrices.values()):
+        caption += (
+            f'The column "{_SPARE}" is a cluster that was matched to nobody in the cast, because '
+            "it holds false faces alone. "
+        )
+    caption += credits(sets)
     with journal_figure(stem, pd.concat(parts), 2.7 * len(sets), caption) as figure:
         grid = figure.subplots(len(sets), 3, squeeze=False)
         for (left, *panels), (name, one) in zip(grid, sets.items(), strict=True):
@@ -57,7 +63,7 @@ def _confusion(runs: Sequence[tuple[IntArray, IntArray]], people: Sequence[str])
     for truth, labels in runs:
         np.add.at(counts, (truth, np.maximum(match_clusters(truth, labels), -1)), 1)
     rows = pd.Index([*people, _FALSE], name="truth")
-    columns = pd.Index([*people, _NOBODY], name="cluster")
+    columns = pd.Index([*people, _SPARE], name="cluster")
     totals = counts.sum(axis=1)
     percent = pd.DataFrame(100 * counts / np.maximum(totals, 1)[:, None], rows, columns).round(2)
     return percent[totals > 0].iloc[:, : None if counts[:, -1].any() else -1]

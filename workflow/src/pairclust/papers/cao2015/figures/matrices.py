@@ -11,7 +11,8 @@ from matplotlib.image import AxesImage
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.faces.views import VIEW_TITLES
 from pairclust.papers.cao2015.figures.captions import credits
-from pairclust.papers.common.style import METHOD_STYLES, journal_figure
+from pairclust.papers.cao2015.methods import METHODS
+from pairclust.papers.common.style import journal_figure
 
 _SHOWN_SWEEPS = (0, 1, 2, 5)
 _MATRICES = (
@@ -64,7 +65,7 @@ def figure8(stem: str, sets: Mapping[str, Any]) -> None:
         f"the objective of eq. (18), as mean and standard deviation of {runs} repetitions. "
         f"{_MATRICES} {credits(sets)}"
     )
-    colour, marker = METHOD_STYLES["CMVFC"]
+    colour, marker = METHODS["CMVFC"].colour, METHODS["CMVFC"].marker
     with journal_figure(stem, pd.concat(parts), 0.25 + 1.35 * len(sets), caption) as figure:
         grid = figure.subplots(len(sets), 5, squeeze=False, width_ratios=[1.5, 1, 1, 1, 1])
         for (left, *panels), (name, one) in zip(grid, sets.items(), strict=True):
