@@ -120,19 +120,21 @@ propagation:
 benchmark:
   # The speed and scale benchmarks run at this share of their sizes. Only 1 tests the targets.
   size: 1
-  # Single-view data sets of the comparison with other tools. The face sets are compared too.
-  datasets: [digits, wine, orl, yale-b-8, blip10000-42]
-  # Random pairs, as multiples of the number of items.
+  # Names of the data sets (docs/benchmark.md); null takes all. The face sets are compared too.
+  datasets: null
+  # Random pairs in the comparison with other tools, as multiples of the number of items.
   shares: [0.1, 0.5, 2]
   # Draws of pairs, shared by every tool.
-  draws: 10
-  # A slow peer gets only the first few draws.
-  fewer_draws:
-    digits: {E2CP: 5, PCKMeans: 2, MPCKMeans: 2}
-    orl: {PCKMeans: 5, MPCKMeans: 3}
-    yale-b-8: {PCKMeans: 5, MPCKMeans: 5}
-    blip10000-42: {scikit-learn: 3, E2CP: 1, PCKMeans: 1, MPCKMeans: 1}
-  # CPU seconds after which one run of a peer is stopped.
-  limit: 240
-  # Draws on which our method also runs without being told k.
+  draws: 5
+  # Draws for wrong pairs and the made data, for our method without k, and for the ablation and
+  # shuffled rows.
+  study_draws: 3
   draws_without_k: 2
+  ablation_draws: 1
+  # A large data set gets this share of any of those draws, rounded up.
+  share_on_large_sets: 0.33
+  # A slow tool gets only the first few draws.
+  fewer_draws:
+    blip10000-42: {E2CP: 1, MPCKMeans: 1}
+  # CPU seconds after which one run of a tool is stopped.
+  limit: 240

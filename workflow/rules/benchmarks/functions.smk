@@ -1,17 +1,27 @@
 # The functions that this folder's rules call.
 
 
-def peer_draws(wildcards):
-    fewer = BENCHMARK["fewer_draws"].get(wildcards.task, {})
-    fewer = fewer | {peer_names.OURS_WITHOUT_K: BENCHMARK["draws_without_k"]}
-    return min(BENCHMARK["draws"], fewer.get(wildcards.peer, BENCHMARK["draws"]))
+def job_runs(wildcards):
+    return PLAN.jobs[f"{wildcards.page}/{wildcards.group}/{wildcards.tool}"]
 
 
-def peer_code(wildcards):
-    is_ours = peer_names.PACKAGES[wildcards.peer] == "pairclust"
-    return code("benchmarks/peer_scores.py", *(["methods.constrained_spectral"] if is_ours else []))
+def job_views(wildcards):
+    names = {run.dataset for run in job_runs(wildcards) if run.group == benchmark_sets.VIEWS}
+    return {name: f"{WORK}/benchmark/{name}.npz" for name in sorted(names)}
+
+
+def job_data(wildcards):
+    names = {run.dataset for run in job_runs(wildcards)}
+    records = [record for name, record in benchmark_sets.DATA_SETS.items() if name in names]
+    return [*job_views(wildcards).values(), *(f for record in records for f in record.files(RAW))]
+
+
+def job_code(wildcards):
+    return code("benchmarks/runs.py", f"benchmarks.comparison.{TOOLS[wildcards.tool].module}")
 
 
 def benchmark_code(wildcards):
     presets = ["cast.embedding_preset", "cast.paper_preset"] if wildcards.name == "video" else []
-    return code("benchmarks/pages.py", f"benchmarks.{MEASURES[wildcards.name][0]}", *presets)
+    command = ["cli.cluster"] if wildcards.name == "speed" else []
+    measure = f"benchmarks.{MEASURES[wildcards.name][0]}"
+    return code("benchmarks/pages.py", measure, *presets, *command)

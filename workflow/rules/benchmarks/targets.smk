@@ -1,8 +1,10 @@
 # Speed, memory and accuracy against the targets. Nothing is downloaded: what is absent is left out.
 
+BENCHMARK = config["benchmark"]
+
 
 include: "functions.smk"
-include: "peers.smk"
+include: "comparison.smk"
 
 
 BLIP = fetched_files("blip10000-42")
@@ -20,25 +22,29 @@ ON_FILM = {
 }
 # Each page's module in pairclust.benchmarks, its function, its arguments and the files it reads.
 MEASURES = {
-    "peers": (
-        "peer_table",
-        "peer_benchmark",
-        {"files": PEER_SCORES, "left_out": PEERS_LEFT_OUT},
-        PEER_SCORES,
-    ),
     "coding": ("coding", "coding_benchmark", SIZED, []),
     "closure": ("propagation", "closure_benchmark", SIZED, []),
     "questions": ("propagation", "questions_benchmark", ON_GENRES, BLIP),
     "cosc": ("cosc", "cosc_benchmark", ON_GENRES, BLIP),
     "scale": ("scale", "scale_benchmark", SIZED, []),
+    "speed": ("speed", "speed_benchmark", SIZED, []),
     "video": ("video", "video_benchmark", ON_FILM, FILM),
 }
-BENCHMARK_PAGES = [f"{RESULTS}/benchmark/{name}.md" for name in MEASURES]
+BENCHMARK_PAGES = [f"{RESULTS}/benchmark/{name}.md" for name in [*COMPARISONS, *MEASURES]]
 
 
 rule benchmark:
     input:
         BENCHMARK_PAGES,
+
+
+for measure in MEASURES:
+
+    rule:
+        name:
+            f"benchmark_{measure}"
+        input:
+            f"{RESULTS}/benchmark/{measure}.md",
 
 
 rule benchmark_page:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
+from pairclust.benchmarks.comparison.peers import gaussian_graph
 from pairclust.benchmarks.measure import benchmark_page
-from pairclust.benchmarks.peer_tasks import random_pairs, true_links
-from pairclust.benchmarks.peer_tools import gaussian_graph
+from pairclust.benchmarks.true_links import random_links
 from pairclust.core.types import IntArray
 from pairclust.methods.cosc import COSC
 from pairclust.papers.voiron2015.genres import load_genres
@@ -51,7 +51,7 @@ def digits_fit(digits: Sequence[int], n_pairs: int, seed: int) -> dict[str, Any]
 
 
 def _fit(X: Any, classes: IntArray, n_pairs: int, seed: int, graph: bool = False) -> dict[str, Any]:
-    links = true_links(random_pairs(len(classes), n_pairs, np.random.default_rng(seed)), classes)
+    links = random_links(classes, n_pairs, np.random.default_rng(seed))
     model = COSC(len(set(classes)), random_state=seed)
     started = time.perf_counter()
     (model.set_params(affinity="precomputed") if graph else model).fit(X, constraints=links)

@@ -17,6 +17,11 @@ import psutil
 from pairclust.papers.common.markup import markdown_table
 
 _SAMPLING_SECONDS = 0.05
+HARDWARE = (
+    f"Measured by `snakemake benchmark` on {psutil.cpu_count()} {platform.machine()} cores and "
+    f"{psutil.virtual_memory().total / 2**30:.0f} GiB, under {platform.system()} and "
+    f"Python {platform.python_version()}."
+)
 
 
 class Measured(NamedTuple):
@@ -54,30 +59,32 @@ def benchmark_page(
     size: float = 1,
 ) -> str:
     """Markdown: how it was measured, on what, the table, and whether each target is met."""
-    hardware = (
-        f"Measured by `snakemake benchmark` on "
-        f"{psutil.cpu_count()} {platform.machine()} cores and "
-        f"{psutil.virtual_memory().total / 2**30:.0f} GiB, under {platform.system()} and "
-        f"Python {platform.python_version()}."
-    )
-    parts = [f"# {title}", method, hardware, shown_table(table).rstrip()]
+    parts = [f"# {title}", method, HARDWARE, shown_table(table).rstrip()]
     if size < 1:
         parts.append(f"This run was at {size:g} of the full size, so it tests no target.")
     elif targets:
-        rows = [(text, "met" if met else "missed") for text, met in targets]
-        parts.append(markdown_table(pd.DataFrame(rows, columns=["target", "outcome"])).rstrip())
+        parts.append(targets_table(targets).rstrip())
     return "\n\n".join(parts) + "\n"
 
 
-def shown_table(table: pd.DataFrame) -> str:
-    return markdown_table(table.rename(columns={"peak_mb": "peak MB"}).map(_shown))
+def targets_table(targets: Sequence[tuple[str, bool]]) -> str:
+    rows = [(text, "met" if met else "missed") for text, met in targets]
+    return markdown_table(pd.DataFrame(rows, columns=["target", "outcome"]))
 
 
-def _shown(cell: Any) -> Any:
+def shown_table(table: pd.DataFrame, decimals: int | None = None) -> str:
+    """Numbers have three significant digits, or so many decimals."""
+    named = table.rename(columns={"peak_mb": "peak MB"})
+    return markdown_table(named.map(_shown, decimals=decimals))
+
+
+def _shown(cell: Any, decimals: int | None) -> Any:
     if isinstance(cell, int):
         return f"{cell:,}"
     if not isinstance(cell, float) or pd.isna(cell):
         return cell
+    if decimals is not None:
+        return f"{cell:z.{decimals}f}"
     return f"{cell:,.0f}" if abs(cell) >= 100 else f"{cell:.3g}"
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pairclust.benchmarks.measure import benchmark_page, isolated
-from pairclust.benchmarks.peer_tasks import random_pairs, true_links
+from pairclust.benchmarks.true_links import random_links
 from pairclust.constraints.links import Constraints
 from pairclust.core.types import IntArray
 from pairclust.papers.voiron2015.genres import load_genres
@@ -68,8 +68,7 @@ def questions_benchmark(names: Sequence[str], raw_dir: str, seed: int) -> tuple[
 
 
 def _close(n_items: int, n_pairs: int, form: str, seed: int) -> tuple[int, float]:
-    pairs = random_pairs(n_items, n_pairs, np.random.default_rng(seed))
-    given = true_links(pairs, np.arange(n_items) % _CLASSES)
+    given = random_links(np.arange(n_items) % _CLASSES, n_pairs, np.random.default_rng(seed))
     must, cannot, started = given.must_link, given.cannot_link, time.perf_counter()
     if form == "matrix":
         known = _by_matrix_products(n_items, must, cannot)

@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from pairclust.benchmarks.made_faces import FACES, PEOPLE, SHAPE, TRACKS, made_tracks
 from pairclust.benchmarks.measure import benchmark_page, isolated
-from pairclust.benchmarks.peer_tasks import random_pairs, true_links
+from pairclust.benchmarks.true_links import random_links
 from pairclust.constraints.links import Constraints
 from pairclust.faces.descriptors import describe
 from pairclust.faces.simulation import FRAME_STEP, simulate_timeline
@@ -57,7 +57,7 @@ def _on_blobs(method: str, n_items: int, seed: int) -> float:
     if method == "k-means":
         labels = KMeans(_CLASSES, n_init=10, random_state=seed).fit_predict(X)
     else:
-        links = true_links(random_pairs(n_items, n_items, rng), classes)
+        links = random_links(classes, n_items, rng)
         labels = ConstrainedSpectral(_CLASSES).fit_predict(X, constraints=links)
     return adjusted_rand_score(classes, labels)
 

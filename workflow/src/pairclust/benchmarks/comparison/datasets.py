@@ -4,21 +4,28 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-SEEN, HELD_OUT = "seen", "held out"
+SEEN, HELD_OUT, VIEWS, MADE = "seen", "held-out", "views", "made"
 PCCC_PERCENTS = (5, 10, 15, 20)
 
 
 class DataSet(NamedTuple):
     name: str
     group: str
-    """Whether the default method's design saw its scores."""
+    """The default method's design saw the scores of every group but the held-out one."""
     items: int
-    source: Literal["scikit-learn", "orl", "faces", "genres", "mat", "pccc", "keel"]
+    source: Literal[
+        "scikit-learn", "orl", "faces", "genres", "mat", "pccc", "keel", "views", "made"
+    ]
     file: str = ""
     """Its features, under the raw folder."""
     pccc: Literal["", "stored", "drawn"] = ""
     """Whether it is in the PCCC benchmark, and with the authors' own pairs."""
     standardised: bool = True
+
+    @property
+    def large(self) -> bool:
+        """In rows, or in pixels."""
+        return self.items > 600 or self.source in ("orl", "faces", "views")
 
     def pairs_file(self, percent: int) -> str:
         return f"pccc/{self.name}-{percent}.txt"
@@ -73,3 +80,20 @@ _RECORDS = (
     _keel("tae", HELD_OUT, 151),
 )
 DATA_SETS = {record.name: record for record in _RECORDS}
+
+
+class Blobs(NamedTuple):
+    """Gaussian classes of unit variance, around centres drawn with the deviation ``spread``."""
+
+    sizes: tuple[int, ...]
+    features: int
+    spread: float
+
+
+BLOBS = {
+    "one blob": Blobs((300,), 5, 0),
+    "200, 100, 8 and 4": Blobs((200, 100, 8, 4), 10, 10),
+    "100 classes of 10": Blobs((10,) * 100, 16, 5),
+    "300 classes of 10": Blobs((10,) * 300, 16, 2),
+}
+MADE_SETS = [DataSet(name, MADE, sum(blobs.sizes), "made") for name, blobs in BLOBS.items()]

@@ -9,7 +9,7 @@ from scipy.io import loadmat
 from sklearn import datasets as bundled
 from sklearn.preprocessing import normalize, scale
 
-from pairclust.benchmarks.comparison.datasets import DATA_SETS, DataSet
+from pairclust.benchmarks.comparison.datasets import DATA_SETS, Blobs, DataSet
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.papers.cao2015.data.orl import load_orl
 from pairclust.papers.voiron2015.genres import load_genres
@@ -30,6 +30,12 @@ def stored_pairs(name: str, percent: int, raw_dir: str | Path) -> tuple[IntArray
     """The must-links and cannot-links that Baumann and Hochbaum ran on."""
     signs = np.triu(np.loadtxt(Path(raw_dir, DATA_SETS[name].pairs_file(percent))), 1)
     return np.argwhere(signs > 0), np.argwhere(signs < 0)
+
+
+def made_blobs(blobs: Blobs, rng: np.random.Generator) -> tuple[FloatArray, IntArray]:
+    centres = blobs.spread * rng.normal(size=(len(blobs.sizes), blobs.features))
+    classes = rng.permutation(np.repeat(np.arange(len(centres)), blobs.sizes))
+    return centres[classes] + rng.normal(size=(len(classes), blobs.features)), classes
 
 
 def _raw(record: DataSet, raw_dir: Path) -> tuple[np.ndarray, np.ndarray]:

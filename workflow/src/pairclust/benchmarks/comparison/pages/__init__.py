@@ -1,0 +1,1 @@
+"""Each module makes one page from its rows, by ``page(rows, stem)``."""
