@@ -97,6 +97,11 @@ def test_a_users_data_set_joins_every_table(tmp_path):
     config = with_faces(datasets={"my_clips": entry})
     plain, joined = (planned(tmp_path, "table5", config=c) for c in (SMALL, config))
     assert joined["face_clustering"] == 2 * plain["face_clustering"] == 6
+    scores = "results/work/faces/my_clips/scores/subspace.csv"
+    code, text = snakemake(tmp_path, scores, "--cores", "1", config=config)
+    assert code == 0, text
+    runs = pd.read_csv(tmp_path / scores).query("method == 'CMVFC' and condition == 'All-link'")
+    assert runs["Accuracy"].min() > 95
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from made_scores import PUBLISHED, face_settings, made_scores
-from pairclust.papers.cao2015.claims import CLAIMS, runs_of
+from pairclust.papers.cao2015.claims import CLAIMS, blind_to_baselines, runs_of
 from pairclust.papers.cao2015.methods import BASELINE, of_kind
 from pairclust.papers.cao2015.studies import JOBS, FacePlan, added_jobs
 from pairclust.papers.common.claims import claims_table
@@ -87,3 +87,10 @@ def test_the_published_lead_stands_beside_ours(world):
     table = claims_table([CLAIM["CMVFC beats CS-VFC"]], runs_of(world, ROLES, PUBLISHED))
     assert table.loc[0, "published"] == "+6.02 (tbbt)"  # 82.88 less 76.86, in Table IV
     assert table.loc[0, "ours"] == pytest.approx(10, abs=0.2)
+
+
+def test_two_claims_meet_the_baselines(world):
+    assert CLAIM.keys() - blind_to_baselines(world, ROLES, PUBLISHED) == {
+        "CMVFC beats every baseline",
+        "CMVFC is robust to the sampling number",
+    }

@@ -135,3 +135,17 @@ def test_a_sample_does_not_depend_on_what_else_is_drawn():
     first, second = (sample.indices.tolist() for sample in alone)
     assert first != second
     assert [first, second] == [sample.indices.tolist() for sample in among[:2]]
+
+
+def test_too_few_readings_put_an_effect_down_to_no_choice():
+    settings = face_settings(ablation={"alpha_z": [20], "alpha_e": [None]})
+    settings["readings"]["count"] = 4
+    arms = [a for half in (True, False) for a in reading_arms("a", "web", settings, by_column=half)]
+    design = open_points(settings), face_readings(settings)
+    scores = made_scores("a", arms, runs=2)
+    gaining = [reading.name for reading in design[1] if reading.values["Gabor"] == "even-odd"]
+    scores.loc[scores["reading"].isin(gaining), "NMI"] += 7
+    table = ablation_table(ablation_runs(scores, *design))
+    change = table.query("method == 'CMVFC' & metric == 'NMI'").set_index("condition")["change"]
+    assert np.isnan(change["Gabor = even-odd"])
+    assert change.abs().max() < 0.3

@@ -73,7 +73,7 @@ def test_dropped_files_are_found_and_counted(tmp_path):
         load_faces("notting-hill", tmp_path, 0)
 
 
-GOOD = np.ones((6, 48))
+GOOD = np.eye(6, 48)
 GAP = np.where(np.arange(48) == 4, np.nan, GOOD)
 
 
@@ -86,6 +86,7 @@ GAP = np.where(np.arange(48) == 4, np.nan, GOOD)
         ({"X": GOOD, "gt": LABELS}, "holds 0 views"),
         ({"X": [GOOD, GOOD[:, 1:], GOOD], "gt": LABELS}, r"X\{2\} has the shape \(6, 47\), for 48"),
         ({"X": [GOOD, GOOD, GAP], "gt": LABELS}, r"X\{3\} is not finite in row 1, column 5"),
+        ({"X": [GOOD, 0 * GOOD, GOOD], "gt": LABELS}, r"every value of X\{2\} is 0"),
         ({"X": [GOOD[None]] * 3, "gt": LABELS}, "2-D matrix"),
         ({"X": [GOOD] * 3, "gt": GOOD}, "one label a face"),
     ],

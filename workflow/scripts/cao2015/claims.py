@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from pairclust.papers.cao2015.claims import CLAIMS, NOTES, runs_of
+from pairclust.papers.cao2015.claims import CLAIMS, NOTES, blind_to_baselines, runs_of
 from pairclust.papers.cao2015.figures.captions import credits, readings_caption
-from pairclust.papers.cao2015.readings import face_readings
+from pairclust.papers.cao2015.readings import face_readings, open_points
 from pairclust.papers.cao2015.scores import read_scores
 from pairclust.papers.common.claims import claims_table, write_claims
 from pairclust.papers.common.curve import specification_curve
@@ -22,13 +22,16 @@ def face_claims(job: Job) -> None:
         "Cao et al. 2015: video face clustering",
         [protocol, *NOTES],
     )
-    scores = read_scores(job.input.readings)
+    blind, scores = blind_to_baselines(scores, *given), read_scores(job.input.readings)
     scored = [
         (reading, runs_of(scores[scores["reading"] == reading.name], *given))
         for reading in face_readings(job.params.settings)
     ]
-    stem = job.output.csv.removesuffix(".csv")
-    specification_curve(stem, readings_table(CLAIMS, scored), readings_caption(scores))
+    table = readings_table(CLAIMS, scored)
+    # Else a verdict could be said to depend on a setting that its claim never meets.
+    theirs = [point.name for point in open_points(job.params.settings) if point.method != "CMVFC"]
+    table.loc[table["claim"].isin(blind), theirs] = ""
+    specification_curve(job.output.csv.removesuffix(".csv"), table, readings_caption(scores))
 
 
 run(globals())

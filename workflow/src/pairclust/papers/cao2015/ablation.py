@@ -32,7 +32,7 @@ def ablation_runs(
 
 
 def ablation_table(runs: pd.DataFrame) -> pd.DataFrame:
-    changes = runs[runs["condition"] != _CONFIGURED].drop(columns=METRICS)
+    changes = runs.dropna(subset="change in NMI").drop(columns=METRICS)
     changes = changes.rename(columns={f"change in {metric}": metric for metric in METRICS})
     changes = paired(changes, KEYS[:-1])[[*KEYS, "mean", "low", "high"]]
     changes = changes.rename(columns={"mean": "change"})
@@ -79,7 +79,9 @@ def _contrasts(
     """
     values = [(point.name, label) for point in points for label in point.choice().values[1:]]
     chosen = np.array([[r.values[name] == label for name, label in values] for r in voting])
-    weights, names = np.linalg.pinv(chosen - chosen.mean(axis=0)), [r.name for r in voting]
+    centred, names = chosen - chosen.mean(axis=0), [r.name for r in voting]
+    weights = np.linalg.pinv(centred, rtol=1e-9)
+    weights[~np.isclose((weights @ centred).diagonal(), 1)] = np.nan  # Too few readings to tell.
     return {v: dict(zip(names, w, strict=True)) for v, w in zip(values, weights, strict=True)}
 
 

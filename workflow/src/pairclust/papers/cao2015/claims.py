@@ -10,13 +10,14 @@ from pairclust.papers.cao2015.arms import LONG_CAST, WITH_FALSE
 from pairclust.papers.cao2015.data.catalogue import original_of
 from pairclust.papers.cao2015.methods import BASELINE, EXTRA, METHODS, of_kind
 from pairclust.papers.cao2015.scores import (
+    MEASURES,
     METRICS,
     all_link,
     by_feature,
     by_sampling_number,
     of_study,
 )
-from pairclust.papers.common.claims import Claim, Test, weakest
+from pairclust.papers.common.claims import Claim, Test, claims_table, weakest
 
 HARMLESS_LOSS = 5
 CONVERGED = 95
@@ -57,6 +58,20 @@ class Runs:
 def runs_of(scores: pd.DataFrame, roles: Mapping[str, str], published: pd.DataFrame) -> list[Runs]:
     """What a claim is tested on."""
     return [Runs(name, role, scores, published) for name, role in roles.items()]
+
+
+def blind_to_baselines(
+    scores: pd.DataFrame, roles: Mapping[str, str], published: pd.DataFrame
+) -> list[str]:
+    """The claims whose tests stay as they are when the baselines become unbeatable."""
+    lift = 1000 * scores["method"].isin(of_kind(BASELINE))
+    lifted = scores.assign(**{measure: scores[measure] + lift for measure in MEASURES})
+    worlds = [runs_of(each, roles, published) for each in (scores, lifted)]
+    return [
+        claim.text
+        for claim in CLAIMS
+        if pd.DataFrame.equals(*(claims_table([claim], world) for world in worlds))
+    ]
 
 
 def on_each(tests: Callable[..., Iterable[Test]], *given: Any) -> Callable[[Any], Iterator[Test]]:

@@ -38,7 +38,7 @@ class OpenPoint(NamedTuple):
 
 
 def open_points(settings: Mapping[str, Any]) -> list[OpenPoint]:
-    """docs/faces.md gives the reasons. No value was added or dropped for its scores."""
+    """docs/faces.md gives the reasons. Add or drop no value for CMVFC's scores."""
     others = settings["ablation"]
     centring = {"by column": True, "by face": "face", "none": False}
     lengths = {"all 1": True, "as written": False}

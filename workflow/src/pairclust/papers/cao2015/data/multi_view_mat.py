@@ -63,6 +63,8 @@ def _views(stored: dict[str, Any], n_faces: int, path: Path) -> dict[str, FloatA
         view = _matrix(value, name, path)
         if n_faces not in view.shape:
             raise ValueError(f"{path}: {name} has the shape {view.shape}, for {n_faces} labels")
+        if np.ptp(view) == 0:
+            raise ValueError(f"{path}: every value of {name} is {view[0, 0]:g}")
         in_columns = view.shape[1] == n_faces and (cell != "fea" or len(view) != n_faces)
         views.append(np.ascontiguousarray(view.T if in_columns else view))
     if sorted(view.shape[1] for view in views) == _PAPERS_SIZES:

@@ -89,10 +89,10 @@ def _caveats(scores: pd.DataFrame) -> Iterator[str]:
 
 def ablation_caption(scores: pd.DataFrame) -> str:
     return (
-        "What each open choice does to the scores, with all links (SSC takes none). A variant is "
-        "the mean of the readings that have its value, and its change is the least-squares effect "
-        "of that value against the shipped one, with its 95% interval over the runs. "
-        "Three differ from one reading in that alone: "
+        "What each open choice does to the scores, with all links (SSC takes none). A variant's "
+        "score is the mean of the readings that have its value. Its change is that value's "
+        "least-squares effect against the shipped one, with a 95% interval over the runs, or is "
+        "blank if the readings are too few to tell. Three variants are one change to the default: "
         "uncentred, which departs from the paper; the other form of the links; and SSC's authors' "
         "setting, E alone on uncentred pixels. alpha_z and alpha_e set the two lambdas. No default "
         f"was chosen from this table. {protocol(scores)}"
