@@ -113,6 +113,19 @@ def test_one_fault_fails_a_claim(world, claim, where, name, value):
     assert found(changed(world, where, name, value), [claim])["verdict"].item() == "fails"
 
 
+def test_runs_that_all_take_under_100_questions_hold_however_they_spread(world):
+    rows = changed(world, "dataset == 'hard' and questions == 50 and run == 0", METHODS, 1)
+    assert found(rows, [UNDER_100])["verdict"].item() == "holds"
+    rows = changed(rows, "dataset == 'hard' and questions == 99 and run == 1", COSC, 0.9)
+    assert found(rows, [UNDER_100])["verdict"].item() == "inconclusive"
+
+
+def test_a_set_that_is_solved_without_pairs_ranks_no_method(world):
+    rows = changed(world, "dataset == 'less hard'", METHODS, 1)
+    rows = changed(rows, "dataset == 'less hard' and questions == 50 and run == 0", ACTIVE, 0.96)
+    assert list(found(rows, [AHEAD, GAINS_MOST])["verdict"]) == ["holds", "holds"]
+
+
 def test_harm_is_looked_for_only_where_pairs_were_added(world):
     tests = claims_table([NEVER_HURTS], Scores(world, PLAN, READINGS[0]))
     assert not tests["measure"].str.contains(r" (?:0|4,950) questions").any()

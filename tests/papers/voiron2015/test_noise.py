@@ -88,9 +88,9 @@ def test_where_propagation_stops_paying():
     np.testing.assert_allclose(table["gone_at"], [4, np.nan, 0, 0])
     np.testing.assert_allclose(table["pays_to"], [2, 10, np.nan, np.nan])
     assert statement(table, 10) == (
-        "For A, of 2 sets and arms, propagation stops paying at 4.0% wrong answers in 1, keeps a "
-        "mean gain up to 10% in 1. For B, of 2 sets and arms, propagation has no clear gain even "
-        "without errors in 2."
+        "For A, propagation stops paying at 4.0% wrong answers in 1 of 2 cases, and still has a "
+        "mean gain at 10% in 1 of 2 cases. For B, propagation has no clear gain even without "
+        "errors in 2 of 2 cases. A case is a data set with two rules or with three."
     )
 
 

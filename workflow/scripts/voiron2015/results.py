@@ -69,7 +69,7 @@ def propagation_claims(job: Job) -> None:
         f"{given.reading_runs['small']} runs on the 100-item sets"
     )
     if plan.has_genres:
-        budgets = ", ".join(f"{budget:,}" for budget in plan.reading_budgets)
+        budgets = "; ".join(f"{budget:,}" for budget in plan.reading_budgets)
         caption += f" and {given.reading_runs['large']} on the large one, at {budgets} questions"
     caption += ". Two-class sets keep the paper's 5 neighbours, and no choice bears on the counts."
     specification_curve(job.output.pdf.removesuffix(".pdf"), table, caption)

@@ -28,7 +28,8 @@ NOTES = [
     "its synthetic sets are rebuilt from its description.",
     "Questions to a perfect partition are the first budget from which the ARI stays at 1, so they "
     "are as coarse as the budgets; a run that never gets there counts as needing more than all "
-    "pairs. Means over budgets leave out 0 and the last budget.",
+    "pairs. Means over budgets leave out 0 and the last budget. The methods are not ranked on a "
+    f"set where each arm of both has a mean ARI within {HARMLESS_LOSS} of 1.",
 ]
 
 
@@ -50,9 +51,9 @@ class Runs:
         return self.table(method, rules).drop(columns=ends, errors="ignore").mean(axis=1)
 
     def too_easy(self) -> str:
-        """Why the methods cannot be ranked here, if both are perfect throughout."""
-        means = [self.mean_ari(method, rules) for method in METHODS for rules in (0, 2, 3)]
-        return "both methods are always perfect" if np.min(means) > _PERFECT else ""
+        """Why the methods cannot be ranked here, if neither has anything to gain."""
+        least = min(self.mean_ari(m, rules).mean() for m in METHODS for rules in (0, 2, 3))
+        return "both methods are all but perfect throughout" if least > 1 - HARMLESS_LOSS else ""
 
     def to_perfect(self, method: str, rules: int) -> pd.Series:
         perfect = self.table(method, rules) > _PERFECT
@@ -96,10 +97,13 @@ def on_shared_samples(rows: pd.DataFrame, plan: Plan, runs: Mapping[str, int]) -
 
 
 def _under_100(scores: Scores) -> Iterator[Test]:
-    measure = "questions until both methods give a perfect partition"
+    """The paper promises this of every run, so the runs are counted and not averaged."""
     for runs in scores.rings:
         slower = np.maximum(*(runs.to_perfect(method, 3) for method in METHODS))
-        yield Test(runs.name, measure, "under 100", slower, below=100)
+        measure = "questions until both methods give a perfect partition"
+        yield Test(runs.name, measure, "under 100", slower)
+        measure = "% of runs with both methods perfect in under 100 questions"
+        yield Test(runs.name, measure, "all", 100 * (slower < 100), above=99)
 
 
 def _twice_as_fast(scores: Scores) -> Iterator[Test]:

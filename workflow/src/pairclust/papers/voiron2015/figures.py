@@ -71,7 +71,7 @@ def figure8(stem: str, counts: pd.DataFrame, names: Sequence[str]) -> None:
     curves = curves[(curves["measure"] == "known") | (curves["rules"] == 3)]
     caption = (
         "Figure 8. Pairs known after random questions on 100 points, the asked ones included, out "
-        "of 4,950. Rule 3 adds few pairs itself, but rules 1 and 2 build on each of them. "
+        "of 4,950. Rules 1 and 2 build on each pair that rule 3 adds. "
         + _spread(curves)
     )
     with journal_figure(stem, curves, 2.7, caption) as figure:
@@ -140,7 +140,7 @@ def figure10(
         for (middle, right), method in zip(grid[:, 1:], methods, strict=True):
             for axes, name in zip((middle, right), names, strict=True):
                 _ari_panel(axes, quality[quality["dataset"] == name], method, "strategy")
-                axes.set(title=fill(f"{name}: {method}", 36), xlabel="questions", ylabel="ARI")
+                axes.set(title=fill(f"{name}: {method}", 31), xlabel="questions", ylabel="ARI")
             _linear_then_log(right, 100, [0, 50, 100, 300, 1000])
             right.autoscale(axis="y")
         _legend(figure, grid[0, 0])
@@ -191,12 +191,10 @@ def _summary(scores: pd.DataFrame, measures: list[str], **kept: Sequence[object]
 
 
 def _runs(curves: pd.DataFrame) -> str:
-    *others, last = dict.fromkeys(map(str, curves["runs"]))
-    return (
-        f"{', '.join(others)} and {last} runs, from left to right"
-        if others
-        else f"{last} run{'s' * (last != '1')}"
-    )
+    *others, last = map(str, curves.drop_duplicates(["dataset", "runs"])["runs"])
+    if set(others) <= {last}:
+        return f"{last} run{'s' * (last != '1')}"
+    return f"{', '.join(others)} and {last} runs, from left to right"
 
 
 def _spread(curves: pd.DataFrame) -> str:

@@ -132,6 +132,7 @@ def break_even(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def break_even_cells(table: pd.DataFrame, highest: float) -> pd.DataFrame:
+    gone_at = table["gone_at"].map("{:.1f}%".format)
     return pd.DataFrame(
         {
             "data set": table["dataset"],
@@ -140,7 +141,7 @@ def break_even_cells(table: pd.DataFrame, highest: float) -> pd.DataFrame:
             "gain at 0%": table["first_gain"].map("{:+z.2f}".format),
             f"gain at {highest:g}%": table["last_gain"].map("{:+z.2f}".format),
             "pays clearly up to": table["pays_to"].map("{:g}%".format).replace("nan%", "never"),
-            "stops paying at": table["gone_at"].map("{:.1f}%".format).replace("nan%", "none tried"),
+            "stops paying at": gone_at.replace("nan%", f"not by {highest:g}%"),
         }
     )
 
@@ -153,11 +154,9 @@ def statement(table: pd.DataFrame, highest: float) -> str:
         span = " to ".join(dict.fromkeys(f"{rate:.1f}%" for rate in (paying.min(), paying.max())))
         cases = {
             f"stops paying at {span} wrong answers": paying.count(),
-            f"keeps a mean gain up to {highest:g}%": paying.isna().sum(),
+            f"still has a mean gain at {highest:g}%": paying.isna().sum(),
             "has no clear gain even without errors": len(own) - len(paying),
         }
-        parts = [f"{what} in {count}" for what, count in cases.items() if count]
-        sentences.append(
-            f"For {method}, of {len(own)} sets and arms, propagation {', '.join(parts)}."
-        )
-    return " ".join(sentences)
+        parts = [f"{what} in {n} of {len(own)} cases" for what, n in cases.items() if n]
+        sentences.append(f"For {method}, propagation {', and '.join(parts)}.")
+    return " ".join([*sentences, "A case is a data set with two rules or with three."])
