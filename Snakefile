@@ -37,6 +37,10 @@ onstart:
         logger.warning(line)
 
 
+onsuccess:
+    logger.warning(report_times(Path(LOGS), STARTED))
+
+
 rule all:
     default_target: True
     input:

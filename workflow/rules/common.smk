@@ -1,15 +1,19 @@
 # The checked config, and the paths and helpers that every stage uses.
 
+import time
+
 from pairclust.core.sources import module_file, with_imports
 from pairclust.papers.common.run_lock import lock_for_life
 from pairclust.papers.common.settings import check_config
 from pairclust.papers.common.sources import sources
+from pairclust.papers.common.times import report_times
 
 try:
     check_config(config, (ROOT / "workflow/schemas").glob("*.yaml"))
 except ValueError as error:
     raise WorkflowError(str(error)) from None
 
+STARTED = time.time()
 RESULTS = config["results_dir"]
 RAW = config["raw_dir"]
 LOGS = f"{RESULTS}/logs"

@@ -4,6 +4,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.image import imread
 from scipy import stats
 
 from pairclust.papers.common.claims import Claim, Test, claims_table, interval
@@ -122,6 +123,21 @@ def test_the_evidence_names_the_test_that_refutes_and_the_data_that_was_not_test
         "Of 6 readings, holds in 4, fails in 2 (literal: holds). "
         "Weakest on b: gain is -5.0 to 5.0; needs above 0. Not tested on c."
     )
+
+
+def test_the_evidence_says_why_a_mean_that_meets_the_criterion_is_not_enough():
+    assert verdict_of(lambda _: {"a": UP, "b": [1, 5, 9]})["evidence"] == (
+        "All 6 readings agree. Weakest on b: gain is 5.0, give or take 9.9; needs above 0."
+    )
+
+
+def test_a_choice_that_cannot_touch_a_claim_is_not_blamed_or_drawn(tmp_path):
+    table = table_of(lambda v: {"a": DOWN if v["width"] == "10" else UP})
+    specification_curve(tmp_path / "both", table, "")
+    specification_curve(tmp_path / "one", table.assign(centring=""), "")
+    both, one = (len(imread(tmp_path / f"{name}.png")) for name in ("both", "one"))
+    assert one < both
+    assert verdicts(table.assign(centring=""))["depends_on"].item() == "width"
 
 
 def test_the_curves_table_gives_the_same_verdicts_when_it_is_read_back(tmp_path):

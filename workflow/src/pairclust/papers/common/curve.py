@@ -31,13 +31,12 @@ def specification_curve(stem: str | Path, table: pd.DataFrame, caption: str) -> 
     curves = {claim: points for claim, points in curves.items() if len(points) > 1}
     if len(curves) < len(found):
         caption += " Claims that were tested under one reading or none are not drawn."
-    values = [(name, value) for name in choice_names(table) for value in table[name].unique()]
-    heights = [_CURVE_HEIGHT, _VALUE_HEIGHT * len(values)]
-    across = max(1, min(_ACROSS, len(curves)))
-    bands = max(1, -(-len(curves) // across))
-    height = bands * (sum(heights) + 0.6) + 0.3
+    across, drawn = max(1, min(_ACROSS, len(curves))), list(curves.values())
+    bands = [_values(table, drawn[i : i + across]) for i in range(0, len(drawn), across)] or [[]]
+    heights = [h for values in bands for h in (_CURVE_HEIGHT, _VALUE_HEIGHT * max(len(values), 1))]
+    height = sum(heights) + 0.6 * len(bands) + 0.3
     with journal_figure(stem, table, height, f"{caption} {_HOW_TO_READ}") as figure:
-        grid = figure.subplots(2 * bands, across, squeeze=False, height_ratios=heights * bands)
+        grid = figure.subplots(len(heights), across, squeeze=False, height_ratios=heights)
         for axes in grid.flat:
             axes.set_visible(False)
         for place, (claim, points) in enumerate(curves.items()):
@@ -45,13 +44,23 @@ def specification_curve(stem: str | Path, table: pd.DataFrame, caption: str) -> 
             above, beneath = grid[2 * band : 2 * band + 2, column]
             above.set_title(f"{textwrap.fill(claim, 27)}\n[{found[claim]}]", fontsize=6)
             _effects(above, points)
-            _choices(beneath, points, values, labelled=column == 0)
+            _choices(beneath, points, bands[band], labelled=column == 0)
             for axes in (above, beneath):
                 axes.set(visible=True, xticks=[], xlim=(-1, len(points)))
             above.set_ylabel("" if column else "effect less criterion", size=6)
         keys = [Line2D([], [], ls="", marker=_MARKERS[v], c=c, label=v) for v, c in COLOURS.items()]
         keys.append(Line2D([], [], ls="", marker="o", c=BLACK, mfc="white", label="no vote"))
         figure.legend(handles=keys, loc="outside upper center", ncols=len(keys))
+
+
+def _values(table: pd.DataFrame, curves: list[pd.DataFrame]) -> list[tuple[str, str]]:
+    """The choices' values that these claims use. A choice that cannot touch a claim is empty."""
+    return [
+        (name, value)
+        for name in choice_names(table)
+        for value in table[name].dropna().unique()
+        if value and any((points[name] == value).any() for points in curves)
+    ]
 
 
 def _effects(axes: Axes, points: pd.DataFrame) -> None:
@@ -77,7 +86,7 @@ def _choices(
     for y, (name, _) in enumerate(values):
         if names.index(name) % 2 == 0:
             axes.axhspan(y - 0.5, y + 0.5, color="#f0f0f0", lw=0)
-    chosen = np.column_stack([points[name] == value for name, value in values])
+    chosen = np.reshape([points[name] == value for name, value in values], (-1, len(points))).T
     for (verdict, votes), own in points.groupby(["verdict", "votes"]):
         x, y = np.nonzero(chosen[own.index])
         _mark(axes, list(own.index[x]), list(y), verdict, votes)

@@ -1,23 +1,20 @@
 """The rule that gives a claim one verdict, from its tests under every reading."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, fields
+from math import isfinite
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from pairclust.papers.common import claims as records
 from pairclust.papers.common.claims import (
     FAILS,
     HOLDS,
     INCONCLUSIVE,
     MEASURED,
     NOT_TESTABLE,
+    Claim,
     Test,
-    interval,
     rounded,
 )
 from pairclust.papers.common.readings import DEFAULT, LITERAL, Reading
@@ -38,13 +35,15 @@ RULE = (
     f"each choice that alone explains {EXPLAINED:.0%} of the variance of those outcomes, counted "
     "as 1, 0 and -1. Otherwise it **holds** or **fails** if it does so under more than half of the "
     "readings, and is **inconclusive** if not. It is **not testable** if the data allow no test."
+    "\n\nThe **evidence** names the test that most often decides where the claim does worst, and "
+    "the range of its mean across the readings."
 )
 _STANDING = {FAILS: -1, INCONCLUSIVE: 0, HOLDS: 1, NOT_TESTABLE: 2}
 _TEST_COLUMNS = ["dataset", "measure", "criterion", "ours", "low", "high", "runs", "margin"]
 
 
 def readings_table(
-    claims: Sequence[records.Claim], scored: Iterable[tuple[Reading, object]]
+    claims: Sequence[Claim], scored: Iterable[tuple[Reading, object]]
 ) -> pd.DataFrame:
     """A row for each claim, reading and test. ``decides`` marks a reading's weakest test.
 
@@ -129,7 +128,9 @@ def _evidence(rows: pd.DataFrame, tests: pd.DataFrame, verdict: str) -> str:
     outcomes = tests[tests["decides"]]
     counts = outcomes["verdict"].value_counts()
     parts = []
-    if len(outcomes) > 1:
+    if len(outcomes) > 1 and len(counts) == 1:
+        parts.append(f"All {len(outcomes)} readings agree.")
+    elif len(outcomes) > 1:
         tally = ", ".join(f"{word} in {count}" for word, count in counts.items())
         literal = outcomes.loc[outcomes["marks"].str.contains(LITERAL), "verdict"]
         said = "".join(f" (literal: {word})" for word in literal)
@@ -138,58 +139,12 @@ def _evidence(rows: pd.DataFrame, tests: pd.DataFrame, verdict: str) -> str:
     worst = outcomes[outcomes["verdict"] == min(counts.index, key=_STANDING.__getitem__)]
     dataset, measure = worst.groupby(["dataset", "measure"], sort=False).size().idxmax()
     same = tests[(tests["dataset"] == dataset) & (tests["measure"] == measure)]
-    span = " to ".join(dict.fromkeys(rounded(same["effect"].min(), same["effect"].max())))
+    reach = (worst["high"] - worst["effect"])[worst.index.intersection(same.index)].median()
+    *ends, doubt = rounded(same["effect"].min(), same["effect"].max(), reach)
+    span = " to ".join(dict.fromkeys(ends))
+    if worst["verdict"].iloc[0] == INCONCLUSIVE:
+        span += f", give or take {doubt}" if isfinite(reach) else ", in a single run"
     parts.append(f"Weakest on {dataset}: {measure} is {span}; needs {same['criterion'].iloc[0]}.")
     if untested := list(rows.loc[~rows["dataset"].isin(tests["dataset"]), "dataset"].unique()):
         parts.append(f"Not tested on {' or '.join(untested)}.")
     return " ".join(parts)
-
-
-@dataclass(frozen=True)
-class Claim:
-    """One row of ``claims.csv``."""
-
-    claim: str
-    dataset: str
-    measure: str
-    """What ``ours`` is, with its unit."""
-    published: str
-    """The paper's figure, with the data set that it was measured on."""
-    criterion: str
-    """Where the measure lies if the claim is true."""
-    ours: float = np.nan
-    low: float = np.nan
-    high: float = np.nan
-    runs: int = 0
-    verdict: str = NOT_TESTABLE
-
-
-def verdict(low: float, high: float, above: float = -np.inf, below: float = np.inf) -> str:
-    """Holds if the interval is wholly inside the open range, fails if wholly outside it."""
-    if above < low and high < below:
-        return HOLDS
-    return FAILS if high <= above or low >= below else INCONCLUSIVE
-
-
-def judge(
-    claim: str,
-    dataset: str,
-    measure: str,
-    published: str,
-    samples: ArrayLike,
-    *,
-    above: float = -np.inf,
-    below: float = np.inf,
-) -> Claim:
-    """The verdict on a claim that the mean of ``samples`` lies between the bounds."""
-    mean, low, high = interval(samples)
-    bounds = [f"{word} {x:g}" for word, x in (("above", above), ("below", below)) if np.isfinite(x)]
-    outcome = verdict(low, high, above, below) if bounds else MEASURED
-    runs = np.size(samples)
-    return Claim(
-        claim, dataset, measure, published, ", ".join(bounds), mean, low, high, runs, outcome
-    )
-
-
-def claims_frame(claims: Iterable[Claim]) -> pd.DataFrame:
-    return pd.DataFrame(map(asdict, claims), columns=[field.name for field in fields(Claim)])

@@ -71,8 +71,7 @@ def figure8(stem: str, counts: pd.DataFrame, names: Sequence[str]) -> None:
     curves = curves[(curves["measure"] == "known") | (curves["rules"] == 3)]
     caption = (
         "Figure 8. Pairs known after random questions on 100 points, the asked ones included, out "
-        "of 4,950. Rules 1 and 2 build on each pair that rule 3 adds. "
-        + _spread(curves)
+        "of 4,950. Rules 1 and 2 build on each pair that rule 3 adds. " + _spread(curves)
     )
     with journal_figure(stem, curves, 2.7, caption) as figure:
         panels = figure.subplots(1, 2, sharey=True)
