@@ -88,8 +88,8 @@ def _choices(
             axes.axhspan(y - 0.5, y + 0.5, color="#f0f0f0", lw=0)
     chosen = np.reshape([points[name] == value for name, value in values], (-1, len(points))).T
     for (verdict, votes), own in points.groupby(["verdict", "votes"]):
-        x, y = np.nonzero(chosen[own.index])
-        _mark(axes, list(own.index[x]), list(y), verdict, votes)
+        places, rows = np.nonzero(chosen[own.index])
+        _mark(axes, list(own.index[places]), list(rows), verdict, votes)
     labels = [f"{name}: {value}" if labelled else "" for name, value in values]
     axes.set_yticks(range(len(values)), labels, size=6)
     axes.set_ylim(len(values) - 0.5, -0.5)

@@ -16,7 +16,13 @@ from pairclust.graphs.neighbours import nearest_neighbours, neighbour_graph
 from pairclust.methods.catalogue import find_method
 from pairclust.methods.cosc import COSC
 from pairclust.methods.spectral_learning import SpectralLearning
-from pairclust.papers.voiron2015.protocol import ACTIVE_CLUSTERING, Entrant, Problem, column
+from pairclust.papers.voiron2015.protocol import (
+    ACTIVE_CLUSTERING,
+    Entrant,
+    Problem,
+    column,
+    fingerprint,
+)
 from pairclust.papers.voiron2015.readings import LOCAL, MEAN, Graph
 
 
@@ -32,20 +38,31 @@ def affinity(features: FloatArray, graph: Graph) -> sparse.csr_array:
 
 def paper_entrants(problem: Problem, graphs: Iterable[Graph], starts: int) -> dict[str, Entrant]:
     """The paper's two methods on each graph."""
-    makers = {ACTIVE_CLUSTERING: SpectralLearning, "COSC": partial(COSC, n_starts=starts)}
+    k, matrices = (
+        problem.n_classes,
+        {g: affinity(problem.features, g) for g in graphs if problem.methods},
+    )
+    found: dict[tuple[Graph, int, tuple[bytes, ...]], IntArray] = {}
 
-    def labels(make: Callable[..., Any], matrix: Any, links: Constraints, seed: int) -> IntArray:
-        model = make(problem.n_classes, affinity="precomputed", random_state=seed)
+    def labels(make: Callable[..., Any], graph: Graph, links: Constraints, seed: int) -> IntArray:
+        model = make(k, affinity="precomputed", random_state=seed)
         with warnings.catch_warnings():  # The scores show what these would say.
             warnings.simplefilter("ignore", DisconnectedGraph)
             warnings.filterwarnings("ignore", r"\w+ found \d+ clusters")
-            return model.fit(matrix, constraints=links).labels_
+            return model.fit(matrices[graph], constraints=links).labels_
 
-    entrants: dict[str, Entrant] = {}
-    for graph in graphs if problem.methods else ():
-        matrix = affinity(problem.features, graph)
-        entrants |= {column(m, graph): partial(labels, makers[m], matrix) for m in problem.methods}
-    return entrants
+    def cosc(graph: Graph, links: Constraints, seed: int) -> IntArray:
+        """COSC begins by propagating, so arms whose pairs have the same closure share one fit."""
+        key = graph, seed, fingerprint(links.propagate(2 if k == 2 else None))
+        if key not in found:
+            found[key] = labels(partial(COSC, n_starts=starts), graph, links, seed)
+        return found[key]
+
+    methods: dict[str, Callable[..., IntArray]] = {
+        ACTIVE_CLUSTERING: partial(labels, SpectralLearning),
+        "COSC": cosc,
+    }
+    return {column(m, g): partial(methods[m], g) for g in matrices for m in problem.methods}
 
 
 def further_entrant(

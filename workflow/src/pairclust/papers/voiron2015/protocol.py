@@ -83,7 +83,9 @@ def interview(problem: Problem, arm: Arm, seed: int, run: int) -> Interview:
             answered += 1
         return answered
 
-    links, by_rule_3, asked = [], [], 0
+    links: list[Constraints] = []
+    by_rule_3: list[int] = []
+    asked = 0
     for budget in problem.budgets:
         unchanged = bool(links) and closure.complete
         asked += ask(budget - asked)
@@ -122,13 +124,16 @@ def scorer(
     seed, scores = derive_seed(seed, "clustering", problem.name, run), {}
 
     def score(name: str, links: Constraints) -> float:
-        blocks = known_blocks(links)
-        key = name, *(part.tobytes() for part in (blocks.labels, blocks.must, blocks.cannot))
-        if key not in scores:
+        if (key := (name, fingerprint(links))) not in scores:
             scores[key] = ari(problem.classes, entrants[name](links, seed))
         return scores[key]
 
     return score
+
+
+def fingerprint(links: Constraints) -> tuple[bytes, ...]:
+    blocks = known_blocks(links)
+    return tuple(part.tobytes() for part in (blocks.labels, blocks.must, blocks.cannot))
 
 
 def read_scores(files: Iterable[str]) -> pd.DataFrame:
