@@ -1,5 +1,6 @@
 """``pairclust video`` on Tears of Steel, against the model-labelled tracks."""
 
+import shutil
 import tempfile
 import time
 from collections.abc import Sequence
@@ -13,8 +14,9 @@ from typing import Any
 import av
 import pandas as pd
 
+from pairclust.benchmarks import video_series
 from pairclust.benchmarks.measure import benchmark_page, isolated
-from pairclust.cast.pipeline import Request, find_cast
+from pairclust.cast.pipeline import Request
 from pairclust.core.scores import matched_accuracy
 from pairclust.core.threads import thread_count
 from pairclust.papers.cao2015.data.labels import numbered_labels
@@ -28,7 +30,8 @@ _METHOD = (
     "A main track of the annotation counts as found when the centre of a box lies inside its box "
     "on two or more frames, give or take a frame. It takes the person of most of those boxes, and "
     "people are matched to the cast one to one. The people found include minor ones and any who "
-    "were split. A rerun has one correction.\n\n"
+    "were split. A rerun has one correction. The two halves are the film cut at 200 s and "
+    "given as two films; they are compared with the whole on the boxes that both have.\n\n"
     "The annotation is model-labelled, and **its boxes came from the same detector that the "
     "default preset uses**. That favours the default, and faces that this detector misses are "
     "counted against neither preset. No threshold was fitted to its labels, but the tracker was "
@@ -55,9 +58,14 @@ def video_benchmark(
             )
             for name, k in (presets | {"paper": cast_size}).items()
         }
+        if "default" in rows:
+            whole = Path(scratch, "default")
+            rows["default"] |= _cut_in_two(chunks, whole, models)
+            rows["default"] |= video_series.memory_by_length(Path(scratch), models)
+            rows["default"] |= video_series.correction_seconds(whole)
     method, targets = _METHOD, []
     if "default" in rows:
-        targets = _targets(rows["default"])
+        method, targets = f"{method}\n\n{video_series.METHOD}", _targets(rows["default"])
     else:
         method += (
             "\n\nThe default preset was not measured: it needs `pip install 'pairclust[video]'` "
@@ -101,6 +109,9 @@ def score_faces(faces: pd.DataFrame, truth: pd.DataFrame) -> dict[str, Any]:
 
 def _targets(row: dict[str, Any]) -> list[tuple[str, bool]]:
     fast = row["times real time"] >= 4 and thread_count() <= 2
+    same = [row[f"halves: {name}"] for name in ("people found", "same person as in the whole (%)")]
+    growth = row["peak MB on 60 minutes"] / row["peak MB on 6 minutes"]
+    waits = [seconds for name, seconds in row.items() if name.startswith("seconds a correction")]
     return [
         ("at least 55 main tracks found", row["main tracks found"] >= 55),
         ("at least 95% of them given the right person", row["right person (%)"] >= 95),
@@ -108,6 +119,10 @@ def _targets(row: dict[str, Any]) -> list[tuple[str, bool]]:
         ("at least 4 times real time, measured on at most two cores", fast),
         ("under 1.5 GB", row["peak MB"] < 1500),
         ("a rerun with links in under 10 s", row["rerun seconds"] < 10),
+        ("two halves give the cast of the whole", same == [row["people found"], 100]),
+        ("ten times the length takes under 5% more memory", growth < 1.05),
+        ("a correction in under a second, in one film", waits[0] < 1),
+        ("a correction in under a second, in the longest series", waits[-1] < 1),
     ]
 
 
@@ -129,17 +144,37 @@ def _join(chunks: Sequence[Path], film: Path) -> float:
 def _measure(request: Request, length: float, truth: pd.DataFrame) -> dict[str, Any]:
     seconds, peak_mb = _timed(request)
     scores = score_faces(pd.read_csv(request.folder / "faces.csv"), truth)
-    links = request.folder.with_name("links.csv")
+    # On a copy, so that the first folder stays as it was found.
+    folder = shutil.copytree(request.folder, request.folder.with_suffix(".rerun"))
+    links = folder.with_name("links.csv")
     links.write_text("a,b,relation\n0,1,cannot\n", encoding="utf-8")
     return scores | {
         "seconds": seconds,
         "times real time": length / seconds,
         "peak MB": peak_mb,
-        "rerun seconds": _timed(replace(request, links=links))[0],
+        "rerun seconds": _timed(replace(request, folder=folder, links=links))[0],
+    }
+
+
+def _cut_in_two(chunks: Sequence[Path], whole: Path, models: Path | None) -> dict[str, Any]:
+    first, second, folder = (whole.with_name(name) for name in ("a.mp4", "b.mp4", "halves"))
+    _join(chunks[: len(chunks) // 2], first)
+    _join(chunks[len(chunks) // 2 :], second)
+    _timed(Request([first, second], folder, models=models))
+    faces, of_whole = pd.read_csv(folder / "faces.csv"), pd.read_csv(whole / "faces.csv")
+    with av.open(str(first)) as film:
+        faces.loc[faces["film"] == second.name, "frame"] += film.streams.video[0].frames
+    both = of_whole.merge(faces, on=["frame", "x", "y"])
+    agreement = matched_accuracy(both["person_x"].to_numpy(), both["person_y"].to_numpy())
+    return {
+        "halves: tracks": faces["track"].nunique(),
+        "halves: people found": faces["person"].nunique(),
+        "halves: boxes of the whole found (%)": 100 * len(both) / len(of_whole),
+        "halves: same person as in the whole (%)": 100 * agreement,
     }
 
 
 def _timed(request: Request) -> tuple[float, float]:
     started = time.perf_counter()
-    peak_mb = isolated(find_cast, request).peak_mb
+    peak_mb = isolated(video_series.count_tracks, request).peak_mb
     return time.perf_counter() - started, peak_mb

@@ -122,7 +122,7 @@ def keep_taken_back(folder: Path, earlier: Corrections, later: Corrections) -> l
 
 
 def keep_copy(path: Path) -> Path:
-    return shutil.copy2(path, _unused_name(path))
+    return Path(shutil.copy2(path, _unused_name(path)))
 
 
 def _unused_name(path: Path) -> Path:

@@ -146,7 +146,7 @@ class _Shape:
     def __init__(self, stream: Any) -> None:
         self.size, self.turn = (0, 0), Turn()
         self._stream, self._stated_aspect = stream, stream.sample_aspect_ratio or 1
-        self._stored, self._first_aspect = (0, 0), None
+        self._stored, self._first_aspect = (0, 0), 0
 
     def changes_at(self, frame: av.VideoFrame) -> bool:
         if not frame.key_frame and (frame.width, frame.height) == self._stored:

@@ -51,7 +51,7 @@ def stated_turn(frame: av.VideoFrame) -> Turn | None:
     """The frame's display matrix, if it has one, to the nearest quarter turn."""
     try:
         # frame.side_data would tie the frame into a cycle that only the garbage collector frees.
-        matrix = SideDataContainer(frame).get("DISPLAYMATRIX")
+        matrix = SideDataContainer(frame).get("DISPLAYMATRIX")  # type: ignore[call-arg]
     except ValueError:  # The frame also has side data for which PyAV has no name.
         return _QUARTER_TURNS[round(frame.rotation / 90) % 4]
     if matrix is None:
@@ -85,5 +85,5 @@ def _scaled(
     full = frame.color_range == _FULL_RANGE
     weights = _YCGCO_TO_RGB * (1.0 if full else 255 / np.array([219, 224, 224]))
     offsets = -weights @ [0 if full else 16, 128, 128]
-    planes = np.ascontiguousarray(np.moveaxis(scaled.to_ndarray(), 0, -1))
+    planes: np.ndarray = np.ascontiguousarray(np.moveaxis(scaled.to_ndarray(), 0, -1))
     return cv2.transform(planes, np.column_stack([weights, offsets]))
