@@ -3,7 +3,7 @@ channels:
   - conda-forge
 dependencies:
   - python =3.11
-  - av >=17
+  - av >=18
   - cvxpy >=1.6
   - filelock >=3.16
   - h5py >=3.11
@@ -18,7 +18,7 @@ dependencies:
   - platformdirs >=4
   - psutil >=6
   - scikit-learn >=1.6
-  - scipy >=1.14
+  - scipy >=1.15
   - threadpoolctl >=3.5
   - tqdm >=4.66
   - pip
