@@ -98,17 +98,3 @@ def test_guided_resumes_from_earlier_answers():
     links = Constraints(90, *split_answers([(a, b, classes[a] == classes[b]) for a, b in earlier]))
     n_unplaced = 90 - len(np.unique(earlier))
     assert len(interview(GuidedQuestions([X], links), classes)) == n_unplaced
-
-
-@pytest.mark.parametrize("side", [0, 1])
-def test_an_item_that_is_always_skipped_does_not_hold_up_the_rest(side):
-    X, classes = make_blobs(60, centers=20 * np.eye(3), random_state=0)
-    questions = GuidedQuestions([X], Constraints(60))
-    unclear = questions.next_pair()[side]
-    for _ in range(75):
-        a, b = questions.next_pair()
-        if unclear in (a, b):
-            questions.skip(a, b)
-        else:
-            questions.answer(a, b, classes[a] == classes[b])
-    assert questions.closure.graph.n_groups == 4

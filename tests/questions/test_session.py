@@ -148,10 +148,11 @@ def test_no_replies_stop_the_checking_or_make_it_repeat_a_pair(n, k, rng):
 
 
 @pytest.mark.parametrize("side", [0, 1])
-def test_an_item_that_is_always_skipped_does_not_hold_up_the_checking(side):
-    questions = Questions(X, error_rate="auto")
+@pytest.mark.parametrize(("error_rate", "replies"), [(0, 56), ("auto", 65)])
+def test_an_item_that_is_always_skipped_does_not_hold_up_the_rest(side, error_rate, replies):
+    questions = Questions(X, error_rate=error_rate)
     unclear = questions.next_pair()[side]
-    for _ in range(65):
+    for _ in range(replies):
         a, b = questions.next_pair()
         if unclear in (a, b):
             questions.skip(a, b)
