@@ -162,3 +162,12 @@ def test_a_confidence_lets_the_features_overrule_a_pair(command):
     Path("links.csv").write_text("a,b,relation,confidence\np03,p45,must,0.6\n")
     command(f"{RUN} --links links.csv --suspects s.csv")
     assert (column("out.csv"), column("s.csv", "b")) == (CLASSES.astype(str).tolist(), ["p45"])
+
+
+def test_a_warning_about_pairs_is_spelt_in_ids(command):
+    warn = "warnings.warn(DoubtfulPairs('odd', [(19, 20, 'must')]))\n        return self"
+    imports = "import warnings\nfrom pairclust.constraints.errors import DoubtfulPairs"
+    Path("wary.py").write_text(imports + OWN.replace("return self", warn))
+    error = command("cluster plants.csv --method wary:Halves -o out.csv").err
+    assert "likeliest to be wrong: p19 must-link p20" in error
+    assert "--error-rate auto" in error
