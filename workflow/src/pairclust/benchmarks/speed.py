@@ -57,9 +57,9 @@ def speed_benchmark(size: float, seed: int) -> tuple[pd.DataFrame, str]:
     rows: list[dict[str, Any]] = []
     targets = []
     for name, load in LOADS.items():
-        tenth = max(round(size * load.items / 10), 2 * load.classes)
+        tenth, whole = (max(round(s * load.items), 2 * load.classes) for s in (size / 10, size))
         isolated(_fit, name, min(tenth, 10_000), seed)  # Compiles what this load uses.
-        for items in (tenth, round(size * load.items)):
+        for items in (tenth, whole):
             (score, seconds), _, peak_mb = isolated(_fit, name, items, seed)
             rows.append(
                 {"case": name, "items": items, "features": load.features, "k": load.classes}
