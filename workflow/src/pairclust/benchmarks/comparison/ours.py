@@ -94,7 +94,8 @@ def _asked(asked: Request, knows_k: bool) -> Pairs:
         error_rate="auto" if asked.noise else 0,
         random_state=draw_seed(asked.rng),
     )
-    ends, answers = [], []
+    ends: list[list[int]] = []
+    answers = []
     while len(ends) < asked.amount and (pair := questions.next_pair()):
         (a, b), slip = pair, asked.rng.random() < asked.noise
         answers.append(bool(asked.truth[a] == asked.truth[b]) != slip)

@@ -72,7 +72,8 @@ def _noisy_cells(rows: pd.DataFrame) -> pd.DataFrame:
     cell = ["percent", "lower bound"]
     rows = rows.assign(**{"percent": rows["amount"].astype(int), "lower bound": rows["noise"]})
     theirs = _published("pccc-published-noisy.csv").rename(columns={"lower_bound": "lower bound"})
-    theirs, columns = theirs.set_index(cell), {}
+    theirs = theirs.set_index(cell)
+    columns: dict[str, pd.Series] = {}
     for tool, (name, rival) in _RIVALS.items():
         draws = rows[rows["tool"] == tool].groupby([*cell, "draw"])["ari"].mean().groupby(cell)
         columns |= {name: draws.mean(), f"{name}: deviation": draws.std()}
