@@ -1,6 +1,5 @@
 """The default method: spectral partitions, judged and refined with the help of the pairs."""
 
-from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,7 +8,7 @@ from scipy.special import softmax
 from sklearn.utils import ClassifierTags, Tags
 from sklearn.utils.validation import check_is_fitted
 
-from pairclust.constraints.links import Constraints
+from pairclust.constraints.links import Constraints, listed_votes
 from pairclust.constraints.votes import check_error_rate
 from pairclust.core.seeds import draw_seed
 from pairclust.core.settings import check_choice, check_count
@@ -18,8 +17,9 @@ from pairclust.core.types import FloatArray, IntArray, Seed
 from pairclust.methods.base import ConstrainedClusterer, in_order_of_appearance
 from pairclust.methods.constrained_spectral.assignment import assign, fewest_from
 from pairclust.methods.constrained_spectral.beliefs import Beliefs
-from pairclust.methods.constrained_spectral.classifier import Classifier
+from pairclust.methods.constrained_spectral.classifier import Calibration, Classifier
 from pairclust.methods.constrained_spectral.cluster_count import Count, estimate_count
+from pairclust.methods.constrained_spectral.doubts import warn_of_doubts
 from pairclust.methods.constrained_spectral.evidence import Evidence
 from pairclust.methods.constrained_spectral.items import (
     canonical_order,
@@ -158,15 +158,21 @@ class ConstrainedSpectral(ConstrainedClusterer):
             views, evidence.subset(items), spaces, self.n_neighbors, self._steps, draw_seed(rng)
         )
         k, self.k_evidence_, self.k_scores_, self.k_range_ = self._count(problem)
-        beliefs, believed = self._believed(problem, k)
+        scores, beliefs, believed = self._believed(problem, k)
+        self._report_suspects(beliefs, items)
         groups = problem.evidence.groups
-        clusters = assign(believed, groups)[places]
+        clusters = assign(scores, believed, groups)
+        if self.error_rate == 0 and self._classifier and listed_votes(links).unrated.any():
+            warn_of_doubts(problem, scores, Evidence.of(links, "auto").subset(items), items)
+        clusters = clusters[places]
         labels = in_order_of_appearance(clusters)
         self._columns = clusters[np.unique(labels, return_index=True)[1]]
         self.n_clusters_ = len(self._columns)
+        if self._classifier is not None and len(problem.evidence.tests):
+            self._classifier.calibration = Calibration.of(scores, believed, problem.evidence)
+            believed = beliefs(self._classifier.calibration(scores), 10)
         chances = softmax(believed[:, self._columns], axis=1)[groups.labels[places]]
         self.probabilities_ = _led_by(labels, chances)
-        self._report_suspects(beliefs, items)
         return labels
 
     def _count(self, problem: Problem) -> tuple[int, str | None, dict[int, float], tuple[int, int]]:
@@ -181,14 +187,14 @@ class ConstrainedSpectral(ConstrainedClusterer):
             k, "the features and must-links leave too few distinct items for more", {}, (k, k)
         )
 
-    def _believed(self, problem: Problem, k: int) -> tuple[Beliefs, FloatArray]:
+    def _believed(self, problem: Problem, k: int) -> tuple[FloatArray, Beliefs, FloatArray]:
         groups, n_views = problem.evidence.groups, len(problem.views)
         self._classifier: Classifier | None = None
         self.view_weights_ = np.full(n_views, 1 / n_views)
         if problem.spaces and 1 < k < groups.count:
-            found, self._classifier, _, beliefs, believed = problem.solve(k)
+            found, self._classifier, scores, beliefs, believed = problem.solve(k)
             self.view_weights_ = found.panel.view_weights(found.weights, n_views)
-            return beliefs, believed
+            return scores, beliefs, believed
         # There is no partition to search for.
         scores = np.random.default_rng(problem.seed).random((len(problem), k)) / 100
         if k >= groups.count:
@@ -198,7 +204,7 @@ class ConstrainedSpectral(ConstrainedClusterer):
             weights = np.ones(len(panel.voter_spaces))
             self._classifier = Classifier(panel, groups.labels, k, weights)
         beliefs = Beliefs(problem.evidence, k)
-        return beliefs, beliefs(scores, 30)
+        return scores, beliefs, beliefs(scores, 30)
 
     def _report_suspects(self, beliefs: Beliefs, items: IntArray) -> None:
         votes, chances = beliefs.evidence.votes, beliefs.chance_wrong

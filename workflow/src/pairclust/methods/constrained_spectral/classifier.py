@@ -1,6 +1,7 @@
 """What the voters leave behind, to score items that they did not see."""
 
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit, softmax
@@ -8,6 +9,7 @@ from scipy.special import expit, softmax
 from pairclust.core.threads import row_blocks
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.neighbours import nearest_neighbours
+from pairclust.methods.constrained_spectral.evidence import Evidence
 from pairclust.methods.constrained_spectral.graph import neighbour_weights, reaches
 from pairclust.methods.constrained_spectral.items import rows_of
 from pairclust.methods.constrained_spectral.panel import Panel
@@ -18,7 +20,36 @@ _FAR = 3.3
 """In steps from a cluster's median log reach to its 90th centile. A Gaussian ends near 2.5."""
 
 
+class Calibration(NamedTuple):
+    """Voters learn from each other's guesses and so grow too sure. The pairs tell by how much."""
+
+    sharpness: float = 1.0
+    blind_share: float = 0.0
+
+    @classmethod
+    def of(cls, scores: FloatArray, believed: FloatArray, evidence: Evidence) -> Self:
+        items = np.unique(evidence.tests.pairs)[:2000]
+        told = softmax(believed[evidence.groups.labels[items]] - scores[items], axis=1)
+        tried = [
+            cls(*pair) for pair in product((1, 0.8, 0.6, 0.45, 0.3), (0, 0.02, 0.05, 0.1, 0.2, 0.4))
+        ]
+        fits = [np.log((np.exp(one(scores[items])) * told).sum(axis=1)).sum() for one in tried]
+        # A few pairs should change little.
+        chances = softmax(
+            np.array(fits) - [3 * (1 - t.sharpness) + 10 * t.blind_share for t in tried]
+        )
+        return cls(*(chances @ np.array(tried)))
+
+    def __call__(self, scores: FloatArray) -> FloatArray:
+        chances = softmax(self.sharpness * scores, axis=1)
+        return np.log(
+            (1 - self.blind_share) * chances + self.blind_share / scores.shape[1] + 1e-300
+        )
+
+
 class Classifier:
+    calibration = Calibration()
+
     def __init__(self, panel: Panel, labels: IntArray, k: int, weights: FloatArray) -> None:
         self._spaces, self._points = panel.spaces, panel.points
         self._labels, self._k, self._n_neighbors = labels, k, panel.n_neighbors
@@ -55,4 +86,4 @@ class Classifier:
             votes.append(neighbour_votes(neighbour_weights(found, distances, len(fitted)), members))
             reach.append(reaches(distances))
         votes += [m.votes(points[i]) for i, m in zip(self._model_spaces, self._models, strict=True)]
-        return self.doubting_the_far(np.tensordot(self._weights, votes, 1), reach)
+        return self.calibration(self.doubting_the_far(np.tensordot(self._weights, votes, 1), reach))

@@ -3,26 +3,33 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 from scipy.special import softmax
 
+from pairclust.core.pca import principal_axes, principal_components
 from pairclust.core.progress import progress
-from pairclust.core.types import FloatArray, IntArray
+from pairclust.core.types import BoolArray, FloatArray, IntArray
 from pairclust.graphs.kmeans import kmeans_labels
 from pairclust.graphs.spectral import unit_rows
-from pairclust.methods.constrained_spectral.graph import Spectrum, contracted, graph_of
+from pairclust.methods.constrained_spectral.graph import Spectrum, graph_of, modularity
 from pairclust.methods.constrained_spectral.panel import Panel
 from pairclust.methods.constrained_spectral.problem import Problem
+from pairclust.methods.constrained_spectral.search import silhouette
+from pairclust.methods.constrained_spectral.tree import Tree
 from pairclust.methods.constrained_spectral.voters import neighbour_votes
 
 _GUESSED_K = 5
 _SPECTRAL_COUNTS = 30
-_GAP, _MODULARITY = 8.0, 15.0
+_RUNG = 1.25
+_GAP, _MODULARITY, _SILHOUETTE = 8.0, 10.0, 20.0
 """Weights in nats, beside the pairs' log-likelihood."""
-_CHOICE_COST = 10.0
-"""Nats against the idea that must-links were looked for, and not met by chance."""
+_WIDEST_GAP = 2.0
+_BESIDE_PAIRS = 0.5
+_CLUSTER_COST = 3.0
+_CLEARLY = 10.0
 _MOST_SEARCHES = 6
 _PLAUSIBLE = 2.0
-_BLOB = 0.6
+_EASIER_CUT = 0.5
 
 
 class Count(NamedTuple):
@@ -39,14 +46,17 @@ def estimate_count(problem: Problem, fewest: int) -> Count:
     least = max(fewest, 2)
     most = max(min(len(problem) // 3, panel.bundles.max() // 2, evidence.groups.count - 1), least)
     rng = np.random.default_rng(problem.seed)
-    structure, scores = _screened(problem, panel, least, most, rng)
+    reached = panel.graphs[0] + sparse.eye_array(len(problem))
+    first, second = (reached[items] for items in evidence.tests.pairs.T)
+    far = (first * second).sum(axis=1) == 0
+    structure, scores = _screened(problem, panel, far, least, most, rng)
     if len(evidence.tests):
-        scores = _searched(problem, structure, scores)
+        scores = _searched(problem, far, structure, scores)
     k = max(scores, key=scores.__getitem__)
     scores = {count: float(scores[count] - scores[k]) for count in sorted(scores)}
     close = [count for count in scores if scores[count] >= -_PLAUSIBLE]
-    if fewest == 1 and evidence.votes.same.all() and _is_one_blob(panel, rng):
-        reason = "no cut of the items is clearer than one through a single Gaussian cloud"
+    if fewest == 1 and not _pairs_divide(problem, k) and _is_one_blob(panel, k, rng):
+        reason = "the items look like a single Gaussian cloud"
         return Count(1, reason, {1: 0.0} | {c: s - _PLAUSIBLE for c, s in scores.items()}, (1, 1))
     judges = "the graph's gaps" + (" and the pairs" if len(evidence.tests) else "")
     reason = f"of {least} to {most}, {k} fits {judges} best"
@@ -63,38 +73,36 @@ def estimate_count(problem: Problem, fewest: int) -> Count:
 
 
 def _screened(
-    problem: Problem, panel: Panel, least: int, most: int, rng: np.random.Generator
+    problem: Problem, panel: Panel, far: BoolArray, least: int, most: int, rng: np.random.Generator
 ) -> tuple[dict[int, float], dict[int, float]]:
-    """For each count, what the graphs say for a quick partition; and that with the pairs."""
+    """For each count, what the features say for a quick partition; and that with the pairs."""
     structure: dict[int, float] = {}
     scores: dict[int, float] = {}
-    sources = panel.starting_graphs, panel.spectra(_SPECTRAL_COUNTS + 6), panel.trees
-    for graph, spectrum, tree in progress(list(zip(*sources, strict=True)), "estimating k"):
-        gaps = _gaps(tree.roughness, most)
-        gaps[: _SPECTRAL_COUNTS + 1] = _gaps(spectrum.roughness, min(most, _SPECTRAL_COUNTS))
-        ladder = np.geomspace(least, most, 1 + int(np.log(most / least) / np.log(1.25))).round()
+    paired, spectra = len(problem.evidence.tests) > 0, panel.spectra(_SPECTRAL_COUNTS + 1)
+    ladder = np.geomspace(least, most, 1 + int(np.log(most / least) / np.log(_RUNG))).round()
+    for number in progress(range(len(spectra)), "estimating k"):
+        graph, spectrum, tree = panel.starting_graphs[number], spectra[number], panel.trees[number]
+        gaps = _gaps(spectrum, tree, most)
         widest = least + np.argsort(-gaps[least:], kind="stable")[:4]
-        for k in (
-            np.unique(np.r_[least : min(least + 8, most + 1), ladder, widest]).astype(int).tolist()
-        ):
+        counts = np.unique(np.r_[least : min(least + 10, most + 1), ladder, widest])
+        for k in counts.astype(int).tolist():
             if k <= _SPECTRAL_COUNTS:
                 labels = kmeans_labels(unit_rows(spectrum.vectors[:, :k]), k, rng, 1)
             else:
                 labels = tree.cut(k)
-            shares = contracted(graph, labels) / graph.sum()
-            merit = _GAP * gaps[k] + _MODULARITY * (
-                shares.trace() - (shares.sum(axis=0) ** 2).sum()
-            )
+            merit = _GAP * min(gaps[k], _WIDEST_GAP) + _MODULARITY * modularity(graph, labels)
+            merit += _SILHOUETTE * silhouette(panel.points[number % len(panel.points)], labels)
+            merit = _BESIDE_PAIRS * merit - _CLUSTER_COST * np.log(k) if paired else merit
             structure[k] = max(structure.get(k, -np.inf), merit)
-            if len(problem.evidence.tests):
+            if paired:
                 chances = softmax(2 * neighbour_votes(graph, np.eye(k)[labels]), axis=1)
-                merit += problem.evidence.support(chances, choice_cost=_CHOICE_COST)
+                merit += problem.evidence.support(chances, labels, far=far)
             scores[k] = max(scores.get(k, -np.inf), merit)
     return structure, scores
 
 
 def _searched(
-    problem: Problem, structure: dict[int, float], quick: dict[int, float]
+    problem: Problem, far: BoolArray, structure: dict[int, float], quick: dict[int, float]
 ) -> dict[int, float]:
     """Search in full at the most promising counts, then beside the best until none is better."""
     counts, scores = sorted(quick), {}
@@ -104,7 +112,8 @@ def _searched(
         waiting.append(min(counts, key=lambda k: abs(k - by_chance)))
     while waiting and len(scores) < _MOST_SEARCHES:
         k = waiting.pop(0)
-        scores[k] = structure[k] + problem.search(k).support(_CHOICE_COST)
+        found = problem.search(k)
+        scores[k] = structure[k] + found.support(far) - _CLEARLY * found.propped
         place = counts.index(max(scores, key=scores.__getitem__))
         beside = counts[max(place - 1, 0) : place + 2]
         waiting = [c for c in waiting or beside if c not in scores]
@@ -112,26 +121,53 @@ def _searched(
     return scores
 
 
-def _gaps(roughness: FloatArray, most: int) -> FloatArray:
-    """Entry k is the log ratio of level k + 1 to level k, averaged with that a tenth further out."""
-    levels, counts = np.log(np.r_[0, roughness] + 0.005), np.arange(most + 1)
+def _pairs_divide(problem: Problem, k: int) -> bool:
+    """Whether some pair parts its items, or ``k`` clusters clearly predict the must-links."""
+    if not len(problem.evidence.tests):
+        return False
+    found = problem.search(k)
+    blind = problem.evidence.support(
+        np.tile(found.members.mean(axis=0), (len(problem), 1)), found.labels
+    )
+    return not problem.evidence.tests.same.all() or found.support() > blind + _CLEARLY
 
-    def rise(reach: IntArray | int) -> FloatArray:
-        return levels.take(counts + 1 + reach, mode="clip") - levels.take(
-            counts - reach, mode="clip"
-        )
 
-    return (rise(0) + rise(counts // _SPECTRAL_COUNTS * 2)) / 2
+def _gaps(spectrum: Spectrum, tree: Tree, most: int) -> FloatArray:
+    """Entry k is the log ratio of level k + 1 to level k: of eigenvalues, then of the tree's cuts.
+
+    Where many clusters overlap, the rise is spread out, so it is also taken over a wider span.
+    """
+    counts = np.arange(most + 1)
+
+    def rise(levels: FloatArray, span: IntArray | int = 0) -> FloatArray:
+        logs = np.log(np.r_[levels[0], levels])
+        return logs.take(counts + 1 + span, mode="clip") - logs.take(counts - span, mode="clip")
+
+    cuts = tree.roughness + 0.005
+    many = (rise(cuts) + rise(cuts, counts // 15)) / 2
+    return np.where(counts <= _SPECTRAL_COUNTS, rise(spectrum.roughness + 3e-5), many)
 
 
-def _is_one_blob(panel: Panel, rng: np.random.Generator) -> bool:
-    """Whether no graph is much easier to cut than that of a Gaussian of the same covariance."""
-    for space, points, spectrum in zip(panel.spaces, panel.points, panel.spectra(8), strict=False):
-        spreads = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
+def _is_one_blob(panel: Panel, k: int, rng: np.random.Generator) -> bool:
+    """Whether the items could be a single Gaussian cloud in every space.
+
+    They are not if their graph is much easier to cut than such a cloud's, or if 2 or ``k`` clouds
+    of one shape have a better BIC than one.
+    """
+    spaces = [i for i, space in enumerate(panel.spaces) if space.name != "whitened"]
+    for number in spaces:
+        points = panel.points[number] - panel.points[number].mean(axis=0)
+        spreads = principal_axes(points, points.shape[1])[0]
         cloud = rng.standard_normal((len(points), len(spreads))) * spreads
         graph = graph_of(cloud, panel.n_neighbors, panel.bundles)[0]
         usual = Spectrum.of(graph, 8, panel.bundles).roughness
-        if not space.angular or space is panel.spaces[0]:
-            if (spectrum.roughness[1:] < _BLOB * usual[1:]).any():
-                return False
+        if (panel.spectra(8)[number].roughness[1:] < _EASIER_CUT * usual[1:] - 1e-9).any():
+            return False
+    from sklearn.mixture import GaussianMixture  # Slow to import, and seldom needed.
+
+    for number in spaces:
+        points = principal_components(panel.points[number] - panel.points[number].mean(axis=0), 4)
+        mixtures = (GaussianMixture(c, covariance_type="tied", random_state=0) for c in (1, 2, k))
+        if np.argmin([mixture.fit(points).bic(points) for mixture in mixtures]):
+            return False
     return True

@@ -14,6 +14,8 @@ from pairclust.constraints.votes import Votes
 from pairclust.core.types import BoolArray, FloatArray, IntArray
 
 _MOST_TESTS = 4000
+_CHOICE_COST = 10.0
+"""Nats against the idea that must-links were looked for, and not met by chance."""
 _GUESSED_SHARES = np.array([0.02, 0.1, 0.3, 0.6, 0.85, 1.0])[:, None]
 _TRIED_RATES = (0.0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 
@@ -76,8 +78,8 @@ class Evidence:
         return sums
 
     @cached_property
-    def rule_tests(self) -> Votes:
-        """A chain through each group, two items of each track, and the cannot-links."""
+    def tests(self) -> Votes:
+        """A chain through each group, with two items of a track; the cannot-links; the votes."""
         groups = self.groups
         firsts = np.sort(np.unique(self.tracks, return_index=True)[1])
         others = np.setdiff1d(np.arange(len(self.tracks)), firsts)
@@ -92,13 +94,7 @@ class Evidence:
         unlisted = ~np.isin(keys, listed.row.astype(np.int64) * groups.count + listed.col)
         cannot = np.r_[self.cannot, groups.firsts[groups.cannot[unlisted]]]
         tests = Votes.of(len(self.tracks), must, cannot, 1.0, 1.0)
-        return tests[np.random.default_rng(0).permutation(len(tests))[:_MOST_TESTS]]
-
-    @cached_property
-    def tests(self) -> Votes:
-        """Those and the votes, shuffled."""
-        tests = self.rule_tests + self.votes
-        return tests[np.random.default_rng(0).permutation(len(tests))]
+        return tests[np.random.default_rng(0).permutation(len(tests))[:_MOST_TESTS]] + self.votes
 
     def bundles(self, k: int) -> IntArray:
         """Numbers that the items of a small group share. Such items must not vouch for each other.
@@ -111,33 +107,46 @@ class Evidence:
         return np.unique(numbers, return_inverse=True)[1]
 
     def support(
-        self, chances: FloatArray, together: FloatArray | None = None, choice_cost: float = 0.0
+        self,
+        chances: FloatArray,
+        labels: IntArray,
+        together: FloatArray | None = None,
+        far: BoolArray | None = None,
     ) -> float:
         """The log-likelihood of the answers, given each item's chance of each cluster.
 
-        ``together`` may hold better guesses for the votes' pairs. Guesses are mixed with blind ones
-        in the proportion that fits best, so that a few wrong items cannot sink them.
+        Guesses are mixed with blind ones, from the sizes in ``labels``, in the proportion that fits
+        best, so that a few wrong items cannot sink them. ``together`` may hold better guesses for
+        the votes. ``far`` marks the tests whose items are no neighbours, to compare counts.
         """
-        tests = self.rule_tests + self.votes
+        tests = self.tests
         if not len(tests):
             return 0.0
-        guesses = chances[tests.pairs[:, 0]] * chances[tests.pairs[:, 1]] @ np.ones(len(chances.T))
+        guesses = np.einsum("ij,ij->i", *chances[tests.pairs.T])
         if together is not None:
-            guesses[len(self.rule_tests) :] = together
-        blind = float((chances.mean(axis=0) ** 2).sum())
+            guesses[len(tests) - len(together) :] = together
+        blind = blind_chance(labels)
         mixed = (1 - _GUESSED_SHARES) * guesses + _GUESSED_SHARES * blind
         right = np.clip(np.where(tests.same, mixed, 1 - mixed), 1e-9, 1)
-        best = -np.inf
+        fits = []
         for rate in _TRIED_RATES if self.estimates_rate else [self.error_rate]:
             wrong = np.where(tests.unrated, 0 if rate == "auto" else rate, 1 - tests.confidence)
-            fit = np.log(wrong + right * (1 - 2 * wrong)).sum(axis=1).max()
             expected = float((wrong + blind * (1 - 2 * wrong)).mean())
-            best = max(best, fit + max(_surplus(tests.same, expected) - choice_cost, 0))
-        return float(best)
+            if far is None:
+                refund = _surplus(tests.same, expected)
+            else:  # Else neighbours would speak for ever smaller clusters, and the share for none.
+                refund = max(_surplus(tests.same[far], expected) - _CHOICE_COST, 0)
+            fits.append(np.log(wrong + right * (1 - 2 * wrong)).sum(axis=1).max() + refund)
+        return float(max(fits))
 
     @property
     def estimates_rate(self) -> bool:
         return self.error_rate == "auto" and bool(self.votes.unrated.any())
+
+
+def blind_chance(labels: IntArray) -> float:
+    """The chance that two random items share a cluster."""
+    return float(((np.bincount(labels) / len(labels)) ** 2).sum())
 
 
 def _surplus(same: BoolArray, expected: float) -> float:
@@ -146,7 +155,7 @@ def _surplus(same: BoolArray, expected: float) -> float:
     People look for must-links, so that cost is refunded, or one huge cluster would always win. A
     surplus of cannot-links is not: that would reward merging the classes that no pair touches.
     """
-    share = same.mean()
+    share = same.sum() / max(len(same), 1)
     if share <= expected:
         return 0.0
     divergence = xlogy(share, share / expected) + xlogy(1 - share, (1 - share) / (1 - expected))

@@ -7,21 +7,36 @@ import numpy as np
 from scipy import sparse
 
 from pairclust.constraints.pairs import membership
-from pairclust.core.types import FloatArray, IntArray
+from pairclust.core.types import BoolArray, FloatArray, IntArray
 from pairclust.graphs.eigen import top_eigenvectors
 from pairclust.graphs.neighbours import nearest_neighbours, neighbour_graph
 from pairclust.graphs.spectral import inverse_root, normalised_affinity
 
+_VOID = 7.0
 
-def neighbour_weights(found: IntArray, distances: FloatArray, n_items: int) -> sparse.csr_array:
+
+def neighbour_weights(
+    found: IntArray, distances: FloatArray, n_items: int, alone: bool = False
+) -> sparse.csr_array:
     """Rows that sum to 1. A weight falls with the distance beyond that of the nearest neighbour."""
     beyond = distances - distances[:, :1]
-    widths = beyond.mean(axis=1) + 1e-6 * distances[:, 0]
-    # No wider than the third neighbour is far, so that four items can be a cluster of their own.
-    third = reaches(distances)
-    widths = np.where(third > 0, np.minimum(widths, third), widths)[:, None]
+    widths = beyond.mean(axis=1, keepdims=True) + 1e-6 * distances[:, :1]
     weights = np.exp(-np.divide(beyond, widths, out=np.zeros_like(beyond), where=widths > 0))
+    if alone:
+        weights[_past_a_void(distances)] *= 1e-4
     return neighbour_graph(found, weights / weights.sum(axis=1, keepdims=True), n_items)
+
+
+def _past_a_void(distances: FloatArray) -> BoolArray:
+    """Neighbours beyond a jump in distance that chance would not give, so that four items can be
+    a cluster. In m dimensions, neighbour j + 1 is r times as far as j with the chance r^(-mj).
+    """
+    ranks = np.arange(distances.shape[1])
+    logs = np.log(np.where(distances > 0, distances, np.nan))
+    jumps = np.nan_to_num(np.diff(logs, prepend=logs[:, :1])) * (ranks >= 3)
+    surprises = jumps * ranks
+    usual = np.median(surprises.sum(axis=1)) / max(len(ranks) - 3, 1)
+    return ((surprises > _VOID * usual) & (jumps > np.log(1.5))).cumsum(axis=1) > 0
 
 
 def reaches(distances: FloatArray) -> FloatArray:
@@ -32,9 +47,9 @@ def reaches(distances: FloatArray) -> FloatArray:
 def graph_of(
     points: FloatArray, n_neighbors: int, bundles: IntArray
 ) -> tuple[sparse.csr_array, FloatArray]:
-    """And the reaches. Neighbours lie outside an item's bundle, or a track would see only itself."""
+    """And the reaches. Neighbours lie outside the bundle, or a track would see only itself."""
     found, distances = nearest_neighbours(points, n_neighbors, groups=bundles)
-    weights = neighbour_weights(found, distances, len(points))
+    weights = neighbour_weights(found, distances, len(points), alone=True)
     return (weights + weights.T).tocsr(), reaches(distances)
 
 
@@ -43,6 +58,11 @@ def escape(graph: sparse.csr_array, labels: IntArray) -> float:
     between = contracted(graph, labels)
     volumes = between.sum(axis=1)
     return float(1 - (between.diagonal()[volumes > 0] / volumes[volumes > 0]).mean())
+
+
+def modularity(graph: sparse.csr_array, labels: IntArray) -> float:
+    shares = contracted(graph, labels) / graph.sum()
+    return float(shares.trace() - (shares.sum(axis=0) ** 2).sum())
 
 
 def contracted(graph: sparse.csr_array, labels: IntArray) -> sparse.csr_array:

@@ -71,5 +71,5 @@ def sample(evidence: Evidence, size: int) -> IntArray:
     n_items = len(evidence.groups.labels)
     if n_items <= 1.25 * size:
         return np.arange(n_items)
-    ends = np.unique(evidence.tests.pairs[: size // 4])
+    ends = np.unique(np.random.default_rng(0).permutation(evidence.tests.pairs)[: size // 4])
     return np.sort(np.r_[ends, np.setdiff1d(np.arange(n_items), ends)[: size - len(ends)]])

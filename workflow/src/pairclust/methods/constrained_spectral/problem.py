@@ -5,13 +5,12 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy.special import softmax
 
 from pairclust.core.progress import progress
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.methods.constrained_spectral.beliefs import Beliefs
 from pairclust.methods.constrained_spectral.classifier import Classifier
-from pairclust.methods.constrained_spectral.evidence import Evidence
+from pairclust.methods.constrained_spectral.evidence import Evidence, blind_chance
 from pairclust.methods.constrained_spectral.items import rows_of, sample
 from pairclust.methods.constrained_spectral.panel import MOST_SPECTRAL_CLUSTERS, Panel
 from pairclust.methods.constrained_spectral.refinement import Refinement
@@ -53,7 +52,7 @@ class Problem:
     @cached_property
     def searched(self) -> Self:
         """The part on which numbers of clusters are tried."""
-        return self._part(sample(self.evidence, SEARCHED_ITEMS))
+        return self.part(sample(self.evidence, SEARCHED_ITEMS))
 
     def panel(self, k: int) -> Panel:
         count = self.n_neighbors or int(np.clip(0.8 * len(self) / k, 2, _NEIGHBOURS))
@@ -68,13 +67,13 @@ class Problem:
             self._searches[k] = search(self.panel(k), self.evidence, k, rng)
         return self._searches[k]
 
-    def solve(self, k: int) -> Solution:
+    def solve(self, k: int, refined: int = REFINED_ITEMS) -> Solution:
         """Search on a sample, refine on a larger one, and score the rest by the voters."""
         size = _ITEMS_A_CLUSTER * k
-        first = self.searched if size <= SEARCHED_ITEMS else self._part(sample(self.evidence, size))
-        found, items = first.search(k), sample(self.evidence, max(REFINED_ITEMS, size))
+        first = self.searched if size <= SEARCHED_ITEMS else self.part(sample(self.evidence, size))
+        found, items = first.search(k), sample(self.evidence, max(refined, size))
         if len(items) > len(first):
-            found = self._part(items)._continued(found)
+            found = self.part(items)._continued(found)
         classifier = Classifier(found.panel, found.labels, k, found.weights)
         scores, beliefs = (
             classifier.doubting_the_far(found.scores, found.panel.reaches),
@@ -83,13 +82,13 @@ class Problem:
         if len(items) < len(self):
             held_out, scores, beliefs = scores, classifier(self.views), Beliefs(self.evidence, k)
             scores[items] = held_out
-        blind = float((softmax(scores[items], axis=1).mean(axis=0) ** 2).sum())
+        blind = blind_chance(found.labels)
         for _ in range(_FINAL_ROUNDS):
             beliefs(scores, _FINAL_SWEEPS)
             beliefs.learn_error_rate(blind)
         return Solution(found, classifier, scores, beliefs, beliefs(scores, _FINAL_SWEEPS))
 
-    def _part(self, items: IntArray) -> Self:
+    def part(self, items: IntArray) -> Self:
         if len(items) == len(self):
             return self
         return replace(self, views=rows_of(self.views, items), evidence=self.evidence.subset(items))
@@ -102,7 +101,7 @@ class Problem:
         shares = np.bincount(small.views, trust)
         useful = np.flatnonzero(shares >= shares.max() / 3)
         spaces = [small.spaces[np.argmax(trust * (small.views == view))] for view in useful]
-        whole = Refinement(labels, k, replace(self, spaces=spaces).panel(k), self.evidence)
+        whole = Refinement(labels, k, replace(self, spaces=spaces).panel(k), self.evidence, False)
         for _ in progress(range(LAST_STEPS), "refining more items"):
             whole.improve(1)
         return whole

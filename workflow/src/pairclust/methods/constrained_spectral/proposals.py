@@ -20,26 +20,26 @@ _VOTE_EDGE = 0.1
 
 def proposals(
     panel: Panel, evidence: Evidence, k: int, rng: np.random.Generator
-) -> Iterator[tuple[IntArray, int]]:
-    """Partitions, each with the number of the graph that judges it."""
+) -> Iterator[tuple[IntArray, int, bool]]:
+    """Partitions, each with the number of the graph that judges it, and whether pairs shaped it."""
     steps, few = panel.steps, k <= MOST_SPECTRAL_CLUSTERS
     tests = evidence.tests[: None if steps.steering else 0]
     must, cannot = tests.pairs[tests.same], tests.pairs[~tests.same]
     for number, spectrum in enumerate(panel.spectra(2 * k + 8) if steps.spectral and few else []):
-        yield kmeans_labels(unit_rows(spectrum.vectors[:, :k]), k, rng, _STARTS), number
+        yield kmeans_labels(unit_rows(spectrum.vectors[:, :k]), k, rng, _STARTS), number, False
         if len(must):
-            steered = _steered(spectrum, must, cannot, k)
-            yield kmeans_labels(unit_rows(steered), k, rng, _STARTS), number
+            steered = unit_rows(_steered(spectrum, must, cannot, k))
+            yield kmeans_labels(steered, k, rng, _STARTS), number, True
     for number, graph in enumerate(panel.starting_graphs if steps.tree else []):
         if len(tests):
-            yield _paired_tree(graph, evidence, k).cut(k), number
-        else:
-            yield panel.trees[number].cut(k), number
+            yield _paired_tree(graph, evidence, k).cut(k), number, True
+        if len(evidence.votes) or not len(tests):
+            yield panel.trees[number].cut(k), number, False
     for number, points in enumerate(panel.points if steps.compact else []):
         if not panel.spaces[number].angular or number == 0:
-            yield kmeans_labels(points, k, rng, _STARTS if few else 1), number
+            yield kmeans_labels(points, k, rng, _STARTS if few else 1), number, False
             if len(must) > k and few:
-                yield kmeans_labels(_discriminants(points, must, k), k, rng, _STARTS), number
+                yield kmeans_labels(_discriminants(points, must, k), k, rng, _STARTS), number, True
 
 
 def _steered(spectrum: Spectrum, must: IntArray, cannot: IntArray, k: int) -> FloatArray:

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from pairclust.core.types import FloatArray, IntArray
+from pairclust.core.types import BoolArray, FloatArray, IntArray
 from pairclust.methods.constrained_spectral.beliefs import Beliefs
-from pairclust.methods.constrained_spectral.evidence import Evidence
+from pairclust.methods.constrained_spectral.evidence import Evidence, blind_chance
 from pairclust.methods.constrained_spectral.panel import Panel
 
 _SELF_TRUST = 30.0
@@ -21,14 +21,26 @@ _SHARPNESS = 3.0
 
 
 class Refinement:
-    """One partition as it improves."""
+    """One partition as it improves.
 
-    def __init__(self, labels: IntArray, k: int, panel: Panel, evidence: Evidence) -> None:
+    If the pairs ``steered`` it, it trusts them at first. If not, it starts from the error rate at
+    which they disagree with it, so that useless pairs leave it as it would be without them.
+    """
+
+    def __init__(
+        self, labels: IntArray, k: int, panel: Panel, evidence: Evidence, steered: bool
+    ) -> None:
         self.labels, self.k, self.panel, self.evidence = labels, k, panel, evidence
         self.members = self.scores = np.eye(k)[labels]
         self.weights = np.full(len(panel.voter_spaces), 1 / len(panel.voter_spaces))
         self.beliefs = Beliefs(evidence, k)
-        self.settled = False
+        self.settled = self.propped = False
+        """``propped`` says whether a cluster would have died out at the last step."""
+        self._trusting = steered
+        if not steered:
+            together = np.equal(*labels[evidence.votes.pairs.T])
+            self.beliefs.together = np.where(together, 1 - _SLIP, _SLIP)
+            self.beliefs.learn_error_rate(blind_chance(labels))
         self._told: FloatArray | None = None
 
     def improve(self, steps: int) -> None:
@@ -36,9 +48,9 @@ class Refinement:
             if not self.settled:
                 self._step()
 
-    def support(self, choice_cost: float = 0.0) -> float:
+    def support(self, far: BoolArray | None = None) -> float:
         chances = softmax(self.scores, axis=1)
-        return self.evidence.support(chances, self.beliefs.together, choice_cost)
+        return self.evidence.support(chances, self.labels, self.beliefs.together, far)
 
     def _step(self) -> None:
         votes = self.panel.votes(self.members)
@@ -48,8 +60,11 @@ class Refinement:
             self.weights = self._fitted_weights(votes)
         believed = self._believe(votes, _SWEEPS)
         labels, strengths = believed.argmax(axis=1), self.beliefs.strengths.copy()
-        self.beliefs.learn_error_rate(float((self.members.mean(axis=0) ** 2).sum()))
-        if len(np.unique(labels)) < len(np.unique(self.labels)):
+        if not self._trusting:
+            self.beliefs.learn_error_rate(blind_chance(self.labels))
+        self._trusting = False
+        self.propped = len(np.unique(labels)) < self.k
+        if self.propped:
             # No cluster may die out, so its items stay.
             lost = ~np.isin(self.labels, labels)
             lead = believed[lost].max(axis=1) - believed[lost, self.labels[lost]]

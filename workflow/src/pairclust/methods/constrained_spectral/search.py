@@ -14,21 +14,28 @@ from pairclust.methods.constrained_spectral.refinement import Refinement
 _ROUNDS = ((2, 4), (4, 1))
 """Steps of refinement, and how many partitions go on after them."""
 LAST_STEPS = 6
+_DOUBTED = 3
 # What speaks for a partition beside the pairs, in nats. A few dozen pairs outweigh all of it.
 _CLARITY, _BALANCE, _CONSENSUS, _COMPACTNESS = 5.0, 10.0, 10.0, 2.0
 
 
 def search(panel: Panel, evidence: Evidence, k: int, rng: np.random.Generator) -> Refinement:
     candidates = [
-        (Refinement(labels, k, panel, evidence), graph)
-        for labels, graph in progress(proposals(panel, evidence, k, rng), "first partitions")
+        (Refinement(labels, k, panel, evidence, steered), graph)
+        for labels, graph, steered in progress(
+            proposals(panel, evidence, k, rng), "first partitions"
+        )
     ]
     rivals = [refinement for refinement, _ in candidates]
     for steps, kept in _ROUNDS:
         for refinement, _ in progress(candidates, "refining"):
             refinement.improve(steps)
+        # A partition can bend to wrong pairs, so they count less if even the best leaves many.
+        wrong = min(refinement.beliefs.chance_wrong.sum() for refinement, _ in candidates)
+        trust = max(1 - 2 * wrong / max(len(evidence.tests), 1), 0) ** _DOUBTED
         merits = [
-            refinement.support() + _structure(refinement, graph, rivals) * panel.steps.structure
+            trust * refinement.support()
+            + _structure(refinement, graph, rivals) * panel.steps.structure
             for refinement, graph in candidates
         ]
         candidates = [candidates[i] for i in np.argsort(np.negative(merits), kind="stable")[:kept]]
@@ -45,7 +52,7 @@ def _structure(candidate: Refinement, graph: int, rivals: list[Refinement]) -> f
     clarity = np.log((further + 0.01) / (escape(panel.starting_graphs[graph], labels) + 0.01))
     shares = np.bincount(labels) / len(labels)
     consensus = np.mean([_agreement(labels, rival.labels, k) for rival in rivals])
-    compactness = np.mean([_explained(points, labels) for points in panel.points])
+    compactness = silhouette(panel.points[0], labels)
     return float(
         _CLARITY * clarity
         - _BALANCE * np.log(k * shares @ shares)
@@ -63,9 +70,14 @@ def _agreement(first: IntArray, second: IntArray, k: int) -> float:
     )
 
 
-def _explained(points: FloatArray, labels: IntArray) -> float:
-    centred, sizes = points - points.mean(axis=0), np.bincount(labels)
-    sums = membership(labels, len(sizes)).T @ centred
-    return float(
-        ((sums**2).sum(axis=1) / np.maximum(sizes, 1)).sum() / ((centred**2).sum() + 1e-12)
-    )
+def silhouette(points: FloatArray, labels: IntArray) -> float:
+    """The mean silhouette, with root mean square distances, which the centres give at once."""
+    labels, points = np.unique(labels, return_inverse=True)[1], points - points.mean(axis=0)
+    sizes, own = np.bincount(labels), (np.arange(len(labels)), labels)
+    centres = membership(labels, len(sizes)).T @ points / sizes[:, None]
+    squares = (points**2).sum(axis=1)[:, None] - 2 * points @ centres.T + (centres**2).sum(axis=1)
+    squares += np.bincount(labels, squares[own]) / sizes + 1e-12
+    inside = np.sqrt(abs(squares[own]) * (sizes / np.maximum(sizes - 1, 1))[labels])
+    squares[own] = squares.max()
+    outside = np.sqrt(abs(squares.min(axis=1)))
+    return float(((outside - inside) / np.maximum(inside, outside) * (sizes > 1)[labels]).mean())

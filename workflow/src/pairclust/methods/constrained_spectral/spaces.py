@@ -61,11 +61,13 @@ def spaces_of(X: Any, view: int, rescale: bool) -> list[Space]:
     spreads = np.where(varying, ((X - centre) / ranges).std(axis=0), 1.0) * ranges
     largest = spreads[varying].max()
     wide = varying.sum() > _WIDE
+    fitted = X[:: 1 + len(X) // _FITTED_ROWS]
     if not rescale or (wide and _effective_count(spreads[varying]) >= _SHARED_UNIT_COLUMNS):
         scalings = {"as given": varying / largest}
     else:
         scalings = {"by range": varying / ranges, "standardised": varying / spreads}
-    fitted = X[:: 1 + len(X) // _FITTED_ROWS]
+        if _one_unit(fitted[:, varying], spreads[varying]):
+            scalings["as given"] = varying / largest
     plain = [Space(name, view, centre, factors) for name, factors in scalings.items()]
     spaces = [_reduced(space, fitted) for space in plain]
     return [*spaces, _whitened(plain[0], fitted)] if wide else spaces
@@ -75,6 +77,13 @@ def _effective_count(spreads: FloatArray) -> float:
     """About how many columns decide the distances. Mixed units leave only a few."""
     variances = (spreads / spreads.max()) ** 2
     return float(variances.sum() ** 2 / (variances**2).sum())
+
+
+def _one_unit(X: FloatArray, spreads: FloatArray) -> bool:
+    """Whether columns are alike where they are densest, and only gaps set their spreads apart."""
+    columns, quarter = np.sort(X, axis=0), max(len(X) // 4, 1)
+    densest = (columns[quarter:] - columns[:-quarter]).min(axis=0)
+    return bool(densest.max() < 3 * densest.min() and spreads.max() > 3 * spreads.min())
 
 
 def _reduced(space: Space, fitted: FloatArray) -> Space:

@@ -16,7 +16,7 @@ class Tree:
     merges: IntArray
     """A vertex from each side of each merge, the closest merge first."""
     roughness: FloatArray
-    """Entry k - 1 is how much flows across the cut that makes the k-th cluster, as an eigenvalue."""
+    """How much flows across each merge, rising, on the scale of the Laplacian's eigenvalues."""
     ties: IntArray
 
     @classmethod

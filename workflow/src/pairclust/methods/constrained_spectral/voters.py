@@ -55,48 +55,57 @@ class Gaussians(NamedTuple):
 
 
 class SharedShape:
-    """Gaussian clusters with one covariance, which is a metric learnt from the clusters."""
+    """Gaussian clusters with one covariance, which is a metric learnt from the clusters.
+
+    Arrays have a leading axis for the folds, each of which is guessed from the others.
+    """
 
     def __init__(
         self, points: FloatArray, bundles: IntArray, axes: FloatArray | None = None
     ) -> None:
         self._features = Features(points.mean(axis=0), axes)
-        self._folds = [np.flatnonzero(bundles % _FOLDS == fold) for fold in range(_FOLDS)]
-        self._rows = [self._features(points[fold]) for fold in self._folds]
-        parts = (self._features.coordinates(points[fold]) for fold in self._folds)
-        self._squares = np.array([part.T @ part for part in parts])
+        folds = bundles % _FOLDS
+        order = np.argsort(folds, kind="stable")
+        ranks = np.arange(len(folds)) - np.searchsorted(folds[order], folds[order])
+        self._places = folds, ranks[np.argsort(order)]
+        self._rows = self._by_fold(self._features(points))
+        coordinates = self._by_fold(self._features.coordinates(points))
+        self._squares = coordinates.mT @ coordinates
         self._ridge = 1e-6 * self._squares.sum(axis=0).diagonal().mean() / len(points) + 1e-12
 
     def held_out_votes(self, members: FloatArray) -> FloatArray:
-        others = [statistic.sum(axis=0) - statistic for statistic in self._statistics(members)]
-        scores = np.empty_like(members)
-        for fold, rows, *statistics in zip(self._folds, self._rows, *others, strict=True):
-            model = self._fitted(*statistics)
-            scores[fold] = rows @ model.slopes + model.offsets
-        return _log_chances(scores)
+        others = (statistic.sum(axis=0) - statistic for statistic in self._statistics(members))
+        slopes, offsets = self._fitted(*others)
+        return _log_chances((self._rows @ slopes + offsets[:, None])[self._places])
 
     def fitted(self, members: FloatArray) -> Gaussians:
-        return self._fitted(*(statistic.sum(axis=0) for statistic in self._statistics(members)))
+        totals = (statistic.sum(axis=0, keepdims=True) for statistic in self._statistics(members))
+        slopes, offsets = self._fitted(*totals)
+        return Gaussians(self._features, slopes[0], offsets[0])
+
+    def _by_fold(self, rows: FloatArray) -> FloatArray:
+        padded = np.zeros((_FOLDS, self._places[1].max() + 1, rows.shape[1]))
+        padded[self._places] = rows
+        return padded
 
     def _statistics(self, members: FloatArray) -> list[FloatArray]:
-        """By fold: the clusters' sizes, their sums of features, and the sum of squares."""
-        parts = [members[fold] for fold in self._folds]
-        sums = [part.T @ rows for part, rows in zip(parts, self._rows, strict=True)]
-        return [np.array([part.sum(axis=0) for part in parts]), np.array(sums), self._squares]
+        """The clusters' sizes, their sums of features, and the sum of squares."""
+        parts = self._by_fold(members)
+        return [parts.sum(axis=1), parts.mT @ self._rows, self._squares]
 
     def _pooled(self, sizes: FloatArray, sums: FloatArray, squares: FloatArray) -> FloatArray:
         """The covariance within clusters, shrunk to a sphere by one item a dimension."""
-        count, width = sizes.sum() + 1e-9, len(squares)
-        scatter = squares - (sums.T / (sizes + 1e-9)) @ sums
-        sphere = max(scatter.trace(), 0) / count + self._ridge * (count + width)
-        return (scatter + sphere * np.eye(width)) / (count + width)
+        count, width = sizes.sum(axis=1) + 1e-9, squares.shape[1]
+        scatter = squares - (sums / (sizes[..., None] + 1e-9)).mT @ sums
+        sphere = np.maximum(np.linalg.trace(scatter), 0) / count + self._ridge * (count + width)
+        return (scatter + sphere[:, None, None] * np.eye(width)) / (count + width)[:, None, None]
 
-    def _fitted(self, sizes: FloatArray, sums: FloatArray, squares: FloatArray) -> Gaussians:
-        means = sums / (sizes[:, None] + 1e-9)
-        slopes = np.linalg.solve(self._pooled(sizes, sums, squares), means.T)
-        return Gaussians(
-            self._features, slopes, np.log(sizes + 1e-3) - (means.T * slopes).sum(axis=0) / 2
-        )
+    def _fitted(
+        self, sizes: FloatArray, sums: FloatArray, squares: FloatArray
+    ) -> tuple[FloatArray, FloatArray]:
+        means = (sums / (sizes[..., None] + 1e-9)).mT
+        slopes = np.linalg.solve(self._pooled(sizes, sums, squares), means)
+        return slopes, np.log(sizes + 1e-3) - (means * slopes).sum(axis=1) / 2
 
 
 class OwnShapes(SharedShape):
@@ -106,18 +115,20 @@ class OwnShapes(SharedShape):
         axes = principal_axes(points - points.mean(axis=0), _CURVED_DIMENSIONS)[1]
         super().__init__(points, bundles, axes)
 
-    def _fitted(self, sizes: FloatArray, sums: FloatArray, squares: FloatArray) -> Gaussians:
-        width, k = len(squares), len(sizes)
-        firsts, seconds = sums[:, :width], sums[:, width:].reshape(k, width, width)
-        means = firsts / (sizes[:, None] + 1e-9)
-        scatters = seconds - firsts[:, :, None] * means[:, None]
-        prior = 2 * width * self._pooled(sizes, firsts, squares)
-        covariances = (scatters + prior) / (sizes + 2 * width)[:, None, None]
+    def _fitted(
+        self, sizes: FloatArray, sums: FloatArray, squares: FloatArray
+    ) -> tuple[FloatArray, FloatArray]:
+        width = squares.shape[1]
+        firsts, seconds = sums[..., :width], sums[..., width:].reshape(*sizes.shape, width, width)
+        means = firsts / (sizes[..., None] + 1e-9)
+        scatters = seconds - firsts[..., None] * means[..., None, :]
+        prior = 2 * width * self._pooled(sizes, firsts, squares)[:, None]
+        covariances = (scatters + prior) / (sizes + 2 * width)[..., None, None]
         precisions = np.linalg.inv(covariances)
-        linear = np.einsum("cij,cj->ci", precisions, means)
-        spread = (linear * means).sum(axis=1) + np.linalg.slogdet(covariances)[1]
-        slopes = np.hstack([linear, -precisions.reshape(k, -1) / 2]).T
-        return Gaussians(self._features, slopes, np.log(sizes + 1e-3) - spread / 2)
+        linear = (precisions @ means[..., None])[..., 0]
+        spread = (linear * means).sum(axis=2) + np.linalg.slogdet(covariances)[1]
+        slopes = np.concatenate([linear, -precisions.reshape(*sizes.shape, -1) / 2], axis=2)
+        return slopes.mT, np.log(sizes + 1e-3) - spread / 2
 
 
 def _log_chances(scores: FloatArray) -> FloatArray:
