@@ -153,7 +153,7 @@ def _comparable(view: Any) -> FloatArray:
     rows = check_array(view, dtype=np.float64, accept_sparse="csr", input_name="X")
     if rows.shape[1] > DIMENSIONS and (rows != 0).sum() < _SPARSE_SHARE * np.prod(rows.shape):
         with serial_libraries():  # Counts of words and the like, as in latent semantic analysis.
-            return normalize(principal_components(rows, DIMENSIONS, rough=True))
+            return normalize(principal_components(sparse.csr_array(rows), DIMENSIONS, rough=True))
     rows = rows.toarray() if sparse.issparse(rows) else rows
     variances = rows.var(axis=0)  # In mixed units, a few columns would decide the distances.
     shared = variances.sum() >= _SHARED_UNIT_COLUMNS**0.5 * np.hypot.reduce(variances)
