@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy import linalg, sparse, sparse
+from scipy import linalg, sparse
 
 from pairclust.core.types import FloatArray
 
@@ -15,7 +15,7 @@ def principal_axes(rows: Any, count: int, *, rough: bool = False) -> tuple[Float
     """The largest singular values and their right vectors as columns: from one up to the rank.
 
     ``rough`` allows a randomised solver, with a fixed seed, where rows and columns are both many.
-    ``rows`` may be sparse.
+    Sparse rows always take it.
     """
     if sparse.issparse(rows) or (rough and min(rows.shape) > max(_ROUGH_FROM, 4 * count)):
         from sklearn.utils.extmath import randomized_svd
@@ -25,7 +25,6 @@ def principal_axes(rows: Any, count: int, *, rough: bool = False) -> tuple[Float
         return values[:kept], with_fixed_signs(axes[:kept].T)
     tall = rows.shape[0] > rows.shape[1]
     gram = rows.T @ rows if tall else rows @ rows.T
-    gram = gram.toarray() if sparse.issparse(gram) else gram
     squares, vectors = linalg.eigh(gram, driver="evd", overwrite_a=True, check_finite=False)
     kept = min(count, _within_rank(squares[::-1]))
     values = np.sqrt(np.maximum(squares[::-1][:kept], np.finfo(squares.dtype).tiny))
