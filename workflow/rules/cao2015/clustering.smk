@@ -23,7 +23,9 @@ rule face_compile:
     conda:
         ENVIRONMENT
     params:
-        estimators=lambda wildcards: [FACE_METHODS[name].estimator for name in of_kind(wildcards.kind)],
+        estimators=lambda wildcards: [
+            FACE_METHODS[name].estimator for name in of_kind(wildcards.kind)
+        ],
     message:
         "Compile the {wildcards.kind} methods"
     script:

@@ -1,5 +1,7 @@
 """Descriptors of all faces, as they are measured and in the configured form."""
 
+from typing import Any
+
 import numpy as np
 
 from pairclust.papers.cao2015.data.store import read_faces
@@ -9,8 +11,10 @@ from pairclust.papers.common.job import Job, run
 
 def face_features(job: Job) -> None:
     describe, views = Describer(read_faces(job.input.faces)), job.params.views
-    np.savez(job.output.raw, **{view.name: describe(view._replace(form=None)) for view in views})
-    np.savez(job.output.views, **{view.name: describe(view) for view in views})
+    measured = [view._replace(form=None) for view in views]
+    for file, each in ((job.output.raw, measured), (job.output.views, views)):
+        rows: dict[str, Any] = {view.name: describe(view) for view in each}
+        np.savez(file, **rows)
 
 
 run(globals())

@@ -55,7 +55,7 @@ def _variants(
                 if label in point.departures:  # The first reading, with this one change.
                     changed = {**readings[0].values, point.name: label}
                     own = [r.name for r in readings if r.values == changed]
-                    weights = {own[0]: 1, readings[0].name: -1}
+                    weights = {own[0]: 1.0, readings[0].name: -1.0}
                 else:
                     own = [r.name for r in voting if r.values[point.name] == label]
                     weights = contrasts[point.name, label]

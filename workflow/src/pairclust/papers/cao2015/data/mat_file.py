@@ -33,7 +33,7 @@ def _from_scipy(value: Any) -> Any:
 def _from_hdf5(node: Any) -> Any:
     if "MATLAB_sparse" in node.attrs:
         starts = node["jc"][()]  # MATLAB writes no values and rows for a matrix of zeros.
-        values, rows = (node[part][()] if starts[-1] else [] for part in ("data", "ir"))
+        values, rows = (node[part][()] if starts[-1] else starts[:0] for part in ("data", "ir"))
         shape = int(node.attrs["MATLAB_sparse"]), len(starts) - 1
         return sparse.csc_array((values, rows, starts), shape).toarray()
     if isinstance(node, h5py.Group):  # a struct
