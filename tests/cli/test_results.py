@@ -171,3 +171,12 @@ def test_a_warning_about_pairs_is_spelt_in_ids(command):
     error = command("cluster plants.csv --method wary:Halves -o out.csv").err
     assert "likeliest to be wrong: p19 must-link p20" in error
     assert "--error-rate auto" in error
+
+
+def test_doubtful_rules_are_named_by_id(command):
+    lines = [f"{IDS[a]},{IDS[a + 1]},must" for a in range(39)]
+    Path("links.csv").write_text("\n".join(["a,b,relation", *lines]))
+    outcome = command(f"{RUN} --links links.csv")
+    assert outcome.code == 0
+    assert "likeliest to be wrong: p19 must-link p20" in outcome.err
+    assert "--error-rate auto" in outcome.err

@@ -2,6 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.datasets import load_digits, make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score as ari
@@ -10,6 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from pairclust import ConstrainedSpectral, Constraints
+from pairclust.methods.constrained_spectral import problem
 
 X, TRUTH = make_blobs(150, 4, centers=8 * np.eye(4)[:3], random_state=0)
 
@@ -103,3 +105,83 @@ def test_numpys_global_state_is_left_alone():
     before = np.geterr(), np.random.get_state()[1].tolist()  # noqa: NPY002
     ConstrainedSpectral(3, random_state=None).fit(X)
     assert (np.geterr(), np.random.get_state()[1].tolist()) == before  # noqa: NPY002
+
+
+@pytest.mark.parametrize("width", [2, 10])
+def test_one_gaussian_cloud_is_one_cluster(width):
+    cloud = np.random.default_rng(width).normal(size=(300, width))
+    assert ConstrainedSpectral().fit(cloud).n_clusters_ == 1
+
+
+MADE = {
+    "two that touch": make_blobs(300, centers=[np.zeros(10), 4.5 * np.eye(10)[0]], random_state=0),
+    "uneven": make_blobs([200, 100, 8, 4], centers=30 * np.eye(6)[:4], random_state=0),
+    "uneven, in a row": make_blobs(
+        [200, 100, 8, 4], centers=[[0, 0], [40, 0], [80, 0], [200, 0]], random_state=0
+    ),
+    "a hundred": make_blobs(1000, 16, centers=100, random_state=0),
+}
+
+
+@pytest.mark.parametrize("name", MADE)
+def test_clusters_of_any_size_and_number_are_counted(name):
+    points, blob = MADE[name]
+    model = ConstrainedSpectral().fit(points)
+    assert model.n_clusters_ == blob.max() + 1 == max(model.k_scores_, key=model.k_scores_.get)
+    assert model.k_range_[0] <= model.n_clusters_ <= model.k_range_[1]
+
+
+def test_labelled_rows_leave_room_for_a_class_without_labels():
+    labels = [c if c < 2 and item < 45 else None for item, c in enumerate(TRUTH)]
+    model = ConstrainedSpectral().fit(X, constraints=Constraints.from_labels(labels))
+    assert ari(TRUTH, model.labels_) == 1
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(("k", "rate"), [(4, 0), (None, "auto")])
+def test_the_order_of_the_rows_does_not_matter(k, rate):
+    rng = np.random.default_rng(0)
+    points, truth = rng.normal(size=(120, 3)).round(), rng.integers(4, size=120)
+    links, order = true_pairs(truth, 60), rng.permutation(120)
+    model = ConstrainedSpectral(k, error_rate=rate)
+    labels = model.fit_predict(points, constraints=links)
+    assert (
+        ari(labels[order], model.fit_predict(points[order], constraints=links.subset(order))) == 1
+    )
+
+
+def test_probabilities_doubt_items_between_the_clusters_and_far_from_all():
+    model = ConstrainedSpectral(3).fit(np.r_[X, [[0, 0, 0, 40]]])
+    chances = model.probabilities_
+    assert chances.sum(axis=1) == pytest.approx(1)
+    assert (chances.argmax(axis=1) == model.labels_).all()
+    assert chances[-1].max() < 0.5 < 0.95 < np.median(chances.max(axis=1))
+    between, far, inside = model.predict_proba([[4, 4, 0, 0], [90, 0, 0, 0], [8, 0, 0, 0]])
+    assert max(between.max(), far.max()) < 0.9 < inside.max()
+
+
+def test_sparse_rows_are_clustered_as_they_are():
+    rng, topic = np.random.default_rng(0), np.arange(300) % 3
+    words = rng.integers(60, size=(300, 20)) + 5000 * (topic[:, None] + 1) * (
+        rng.random((300, 20)) < 0.6
+    )
+    counts = sparse.csr_matrix((np.ones(6000), words.ravel(), np.arange(301) * 20), (300, 20_000))
+    model = ConstrainedSpectral(3).fit(counts[:240], constraints=true_pairs(topic[:240], 30))
+    assert ari(topic, model.predict(counts)) == 1
+
+
+def test_items_beyond_both_samples_are_placed_and_their_pairs_judged(monkeypatch):
+    monkeypatch.setattr(problem, "SEARCHED_ITEMS", 200)
+    monkeypatch.setattr(problem, "REFINED_ITEMS", 500)
+    points, truth = make_moons(1500, noise=0.06, random_state=0)
+    false = np.flatnonzero(truth == 0)[-1], np.flatnonzero(truth == 1)[-1]
+    links = true_pairs(truth, 400).with_pairs([false])
+    model = ConstrainedSpectral(error_rate="auto").fit(points, constraints=links)
+    assert ari(truth, model.labels_) > 0.99
+    assert [row[:2] for row in model.suspects_] == [tuple(sorted(false))]
+
+
+def test_more_items_than_are_searched_whole():
+    points, blob = make_blobs(5100, centers=9 * np.eye(3), random_state=0)
+    links = Constraints.from_labels(np.where(np.arange(5100) < 4000, blob, np.nan))
+    assert ari(blob, ConstrainedSpectral().fit_predict(points, constraints=links)) == 1

@@ -40,7 +40,8 @@ class Facts:
         blocks, count = self.blocks.as_joined(), self.n_items
         must = np.r_[blocks.spanning_must_links(), self.listed.must]
         cannot = np.r_[blocks.firsts[blocks.cannot], self.listed.cannot]
-        return Blocks(np.arange(count), *(canonical_pairs(p, count) for p in (must, cannot)))
+        must, cannot = (canonical_pairs(pairs, count) for pairs in (must, cannot))
+        return Blocks(np.arange(count), must, cannot)
 
     def n_pairs(self, kind: Kind) -> int:
         new = ~self.blocks.holds(getattr(self.listed, kind), kind)

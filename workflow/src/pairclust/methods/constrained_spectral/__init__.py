@@ -1,5 +1,7 @@
 """The default method: spectral partitions, judged and refined with the help of the pairs."""
 
+import warnings
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -136,7 +138,38 @@ class ConstrainedSpectral(ConstrainedClusterer):
             check_count("n_neighbors", self.n_neighbors)
 
     def _cluster(self, views: list[Any], links: Constraints, rng: np.random.Generator) -> IntArray:
-        views, evidence = _tidied(views), Evidence.of(links, self.error_rate)
+        problem, items, places = self._posed(
+            _tidied(views), Evidence.of(links, self.error_rate), rng
+        )
+        groups = problem.evidence.groups
+        k, self.k_evidence_, self.k_scores_, self.k_range_ = self._count(problem)
+        scores, beliefs, believed = self._believed(problem, k)
+        self._report_suspects(beliefs, items)
+        if self.error_rate == 0 and self._classifier and listed_votes(links).unrated.any():
+            warn_of_doubts(problem, scores, Evidence.of(links, "auto").subset(items), items)
+        try:
+            clusters = assign(believed, groups)[places]
+        except ValueError as error:
+            reason = getattr(error, "reason", error)
+            warnings.warn(f"some cannot-links are broken: {reason}", stacklevel=3)
+            # Rules that cannot all hold have misled the voters, so the search is repeated.
+            problem = replace(problem, evidence=problem.evidence.softened())
+            scores, beliefs, believed = self._believed(problem, k)
+            clusters = assign(believed, groups, insist=False)[places]
+        labels = in_order_of_appearance(clusters)
+        self._columns = clusters[np.unique(labels, return_index=True)[1]]
+        self.n_clusters_ = len(self._columns)
+        if self._classifier and len(problem.evidence.tests):
+            self._classifier.calibration = Calibration.of(scores, believed, problem.evidence)
+            believed = beliefs(self._classifier.calibration(scores), 10)
+        chances = softmax(believed[:, self._columns], axis=1)[groups.labels[places]]
+        self.probabilities_ = _led_by(labels, chances)
+        return labels
+
+    def _posed(
+        self, views: list[Any], evidence: Evidence, rng: np.random.Generator
+    ) -> tuple[Problem, IntArray, IntArray]:
+        """The problem on distinct items in canonical order; their rows; and each row's item."""
         self._widths = [view.shape[1] for view in views]
         self._sparse = [sparse.issparse(view) for view in views]
         prints = fingerprints(views)
@@ -147,8 +180,7 @@ class ConstrainedSpectral(ConstrainedClusterer):
         )
         if (self.n_clusters or 0) > len(np.unique(evidence.groups.labels[order[kept]])):
             kept = places = np.arange(len(order))  # So many clusters need the copies apart.
-        items, places = order[kept], places[np.argsort(order)]
-        views = rows_of(views, items)
+        items, views = order[kept], rows_of(views, order[kept])
         spaces = [
             space
             for number, view in enumerate(views)
@@ -157,23 +189,7 @@ class ConstrainedSpectral(ConstrainedClusterer):
         problem = Problem(
             views, evidence.subset(items), spaces, self.n_neighbors, self._steps, draw_seed(rng)
         )
-        k, self.k_evidence_, self.k_scores_, self.k_range_ = self._count(problem)
-        scores, beliefs, believed = self._believed(problem, k)
-        self._report_suspects(beliefs, items)
-        groups = problem.evidence.groups
-        clusters = assign(scores, believed, groups)
-        if self.error_rate == 0 and self._classifier and listed_votes(links).unrated.any():
-            warn_of_doubts(problem, scores, Evidence.of(links, "auto").subset(items), items)
-        clusters = clusters[places]
-        labels = in_order_of_appearance(clusters)
-        self._columns = clusters[np.unique(labels, return_index=True)[1]]
-        self.n_clusters_ = len(self._columns)
-        if self._classifier is not None and len(problem.evidence.tests):
-            self._classifier.calibration = Calibration.of(scores, believed, problem.evidence)
-            believed = beliefs(self._classifier.calibration(scores), 10)
-        chances = softmax(believed[:, self._columns], axis=1)[groups.labels[places]]
-        self.probabilities_ = _led_by(labels, chances)
-        return labels
+        return problem, items, places[np.argsort(order)]
 
     def _count(self, problem: Problem) -> tuple[int, str | None, dict[int, float], tuple[int, int]]:
         if self.n_clusters is not None:
@@ -224,7 +240,9 @@ def _dense(view: Any) -> FloatArray:
 
 def _tidied(views: list[Any]) -> list[Any]:
     """A narrow sparse view becomes dense, as its coordinates would; a wide one canonical."""
-    tidied = [_dense(view) if view.shape[1] <= MOST_DIMENSIONS else view for view in views]
+    tidied: list[Any] = [
+        _dense(view) if view.shape[1] <= MOST_DIMENSIONS else view for view in views
+    ]
     for number in np.flatnonzero(list(map(sparse.issparse, tidied))):
         tidied[number] = sparse.csr_array(tidied[number], copy=True)
         tidied[number].sum_duplicates()

@@ -1,28 +1,20 @@
 """Labels that keep the rules and leave no cluster empty."""
 
-import warnings
-
 import numpy as np
 
 from pairclust.constraints.blocks import Blocks
-from pairclust.constraints.pairs import membership, pair_matrix
+from pairclust.constraints.pairs import pair_matrix
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.recolouring import recolour
 
 
-def assign(scores: FloatArray, believed: FloatArray, groups: Blocks) -> IntArray:
-    """A cluster for each item. A cannot-link is broken only if the search cannot keep them all."""
+def assign(believed: FloatArray, groups: Blocks, insist: bool = True) -> IntArray:
+    """A cluster for each item. If no way is found to keep every cannot-link, a ``ValueError``
+    says why; without ``insist``, as few are broken as single moves can manage.
+    """
     colours = _fewest_clashes(believed.argmax(axis=1), believed, groups)
-    if np.equal(*colours[groups.cannot.T]).any():
-        try:
-            colours = recolour(groups.cannot, believed.max(axis=1, keepdims=True) - believed)
-        except ValueError as error:
-            reason = getattr(error, "reason", error)
-            warnings.warn(f"some cannot-links are broken: {reason}", stacklevel=5)
-            # Rules that cannot all hold mislead the beliefs, so the features get a try alone.
-            alone = membership(groups.labels, groups.count).T @ scores
-            tries = _fewest_clashes(alone.argmax(axis=1), alone, groups), colours
-            colours = min(tries, key=lambda tried: np.equal(*tried[groups.cannot.T]).sum())
+    if insist and np.equal(*colours[groups.cannot.T]).any():
+        colours = recolour(groups.cannot, believed.max(axis=1, keepdims=True) - believed)
     return _without_empty(colours, believed)[groups.labels]
 
 

@@ -8,13 +8,14 @@ import numpy as np
 from scipy.special import expit, logit, softmax
 
 from pairclust.constraints.pairs import membership
-from pairclust.core.types import FloatArray
+from pairclust.core.types import FloatArray, IntArray
 from pairclust.methods.constrained_spectral.evidence import Evidence
 
 _TURNS = 3
 _MOST_RULE_ENTRIES = 3_000_000
 _FIRST_RATE = 0.05
-_RATES = np.geomspace(0.001, 0.5, 40)
+_RATES = np.geomspace(0.005, 0.5, 40)
+_STEADY = 0.1
 _TINY = 1e-12
 
 
@@ -56,25 +57,33 @@ class Beliefs:
         edges[self._ruled] = -np.inf
         own, gains = totals[self._nodes], np.tile(np.expm1(edges), 2)[:, None]
         for _ in range(sweeps):
-            for turn, receivers in self._turns:
-                sent = 1 + _TINY + gains[turn] * self._cavities(own, turn)
-                self._heard += receivers @ np.log(sent / self._messages[turn])
-                self._messages[turn] = sent
+            if max(self._send(own, gains, turn) for turn in range(_TURNS)) < _STEADY:
+                break
         if len(self._edge_of):
-            first, second = (
-                self._cavities(own, e) for e in (self._edge_of, self._back[self._edge_of])
-            )
-            alone = np.clip((first * second).sum(axis=1), _TINY, 1 - _TINY)
+            chances = softmax(own + self._heard, axis=1)
+            ways = self._edge_of, self._back[self._edge_of]
+            first, second = (self._cavities(chances[self._senders[way]], way) for way in ways)
+            alone = np.clip(np.einsum("ij,ij->i", first, second), _TINY, 1 - _TINY)
             other_votes = edges[self._edge_of] - self.strengths[self._across]
             self.together[self._across] = expit(logit(alone) + other_votes)
         totals[self._nodes] += self._heard
         return totals
 
-    def _cavities(self, own: FloatArray, sent: np.ndarray) -> FloatArray:
+    def _send(self, own: FloatArray, gains: FloatArray, turn: int) -> float:
+        """Renew the messages of every third group, and return their greatest change."""
+        sent, receivers = self._turns[turn]
+        chances = softmax(own[turn::_TURNS] + self._heard[turn::_TURNS], axis=1)
+        cavities = self._cavities(chances[self._senders[sent] // _TURNS], sent)
+        messages = 1 + _TINY + gains[sent] * cavities
+        changes = np.log(messages / self._messages[sent])
+        self._heard += receivers @ changes
+        self._messages[sent] = messages
+        return float(abs(changes).max(initial=0))
+
+    def _cavities(self, chances: FloatArray, sent: IntArray) -> FloatArray:
         """The senders' chances without what their receivers told them."""
-        chances = softmax(own + self._heard, axis=1)[self._senders[sent]]
         chances /= self._messages[self._back[sent]]
-        return chances / (chances @ np.ones(own.shape[1]))[:, None]
+        return chances / (chances @ np.ones(chances.shape[1]))[:, None]
 
     @property
     def chance_wrong(self) -> FloatArray:

@@ -57,7 +57,9 @@ class Classifier:
         self._models = [model.fitted(np.eye(k)[labels]) for model in panel.models]
         # Whether an item is far is judged in the space that counts most, if possible by lengths.
         shares = np.bincount(panel.voter_spaces, weights)
-        self._ruler = int(np.lexsort((-shares, [space.angular for space in panel.spaces]))[0])
+        self._ruler = int(
+            np.lexsort((-shares, np.array([space.angular for space in panel.spaces])))[0]
+        )
         reach = panel.reaches[self._ruler]
         self._least = reach[reach > 0].min() if reach.any() else 1.0
         logs = np.log(np.maximum(reach, self._least))

@@ -105,7 +105,8 @@ def _searched(
     problem: Problem, far: BoolArray, structure: dict[int, float], quick: dict[int, float]
 ) -> dict[int, float]:
     """Search in full at the most promising counts, then beside the best until none is better."""
-    counts, scores = sorted(quick), {}
+    counts = sorted(quick)
+    scores: dict[int, float] = {}
     by_chance = 1 / max(problem.evidence.tests.same.mean(), 1e-9)
     waiting = [max(counts, key=quick.__getitem__)]
     if by_chance < waiting[0]:

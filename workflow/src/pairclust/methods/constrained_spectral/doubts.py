@@ -12,7 +12,7 @@ from pairclust.methods.constrained_spectral.beliefs import Beliefs
 from pairclust.methods.constrained_spectral.evidence import Evidence
 from pairclust.methods.constrained_spectral.graph import escape
 from pairclust.methods.constrained_spectral.panel import MOST_SPECTRAL_CLUSTERS
-from pairclust.methods.constrained_spectral.problem import SEARCHED_ITEMS, Problem
+from pairclust.methods.constrained_spectral.problem import Problem
 
 _CULPRITS = 5
 _LEAST_COST = 20.0
@@ -30,7 +30,7 @@ def warn_of_doubts(
     """
     k = strict.shape[1]
     steps = replace(problem.steps, compact=False, tree=k > MOST_SPECTRAL_CLUSTERS)
-    second = replace(problem, evidence=doubting, steps=steps).solve(k, SEARCHED_ITEMS)
+    second = replace(problem, evidence=doubting, steps=steps).solve(k, refine=False)
     scores, chances, found = second.scores, second.beliefs.chance_wrong, second.refinement
     free = second.believed.argmax(axis=1)[doubting.groups.labels]
     bound = Beliefs(problem.evidence, k)(scores, 20).argmax(axis=1)[problem.evidence.groups.labels]

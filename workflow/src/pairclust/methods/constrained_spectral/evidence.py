@@ -58,6 +58,12 @@ class Evidence:
         cannot = canonical_pairs(cannot[(cannot >= 0).all(axis=1)], len(items))
         return replace(self, groups=groups, votes=votes, tracks=self.tracks[items], cannot=cannot)
 
+    def softened(self) -> Self:
+        """With the cannot-links as votes."""
+        votes = self.votes + Votes.of(len(self.tracks), (), self.groups.firsts[self.groups.cannot])
+        groups = replace(self.groups, cannot=no_pairs())
+        return replace(self, groups=groups, votes=votes, cannot=no_pairs(), error_rate="auto")
+
     @cached_property
     def linked(self) -> BoolArray:
         linked = self.groups.linked.copy()

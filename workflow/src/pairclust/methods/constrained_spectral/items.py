@@ -23,7 +23,8 @@ def fingerprints(views: list[Any]) -> IntArray:
         for view in views:
             if sparse.issparse(view):
                 cells = slice(*view.indptr[item : item + 2])
-                state.update(np.r_[view.indices[cells], view.data[cells], -1.0].tobytes())
+                state.update(view.indices[cells].astype(np.int64).tobytes() + b"|")
+                state.update(view.data[cells].tobytes())
             else:
                 state.update((view[item] + 0.0).tobytes())
         return state.digest()
@@ -38,7 +39,7 @@ def canonical_order(views: list[Any], prints: IntArray, evidence: Evidence) -> I
     ranked by the items that they are paired with.
     """
     _, firsts, copy_of = np.unique(prints, return_index=True, return_inverse=True)
-    heights = sum(_heights(view) for view in views)[firsts][copy_of]
+    heights = np.sum([_heights(view) for view in views], axis=0)[firsts][copy_of]
     marks = np.unique(heights, return_inverse=True)[1]
     for _ in range(3):
         company = evidence.company(np.random.default_rng(0).integers(2**30, size=len(marks))[marks])

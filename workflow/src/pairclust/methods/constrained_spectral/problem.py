@@ -67,11 +67,14 @@ class Problem:
             self._searches[k] = search(self.panel(k), self.evidence, k, rng)
         return self._searches[k]
 
-    def solve(self, k: int, refined: int = REFINED_ITEMS) -> Solution:
+    def solve(self, k: int, refine: bool = True) -> Solution:
         """Search on a sample, refine on a larger one, and score the rest by the voters."""
         size = _ITEMS_A_CLUSTER * k
         first = self.searched if size <= SEARCHED_ITEMS else self.part(sample(self.evidence, size))
-        found, items = first.search(k), sample(self.evidence, max(refined, size))
+        found, items = (
+            first.search(k),
+            sample(self.evidence, max(REFINED_ITEMS if refine else SEARCHED_ITEMS, size)),
+        )
         if len(items) > len(first):
             found = self.part(items)._continued(found)
         classifier = Classifier(found.panel, found.labels, k, found.weights)
@@ -83,10 +86,10 @@ class Problem:
             held_out, scores, beliefs = scores, classifier(self.views), Beliefs(self.evidence, k)
             scores[items] = held_out
         blind = blind_chance(found.labels)
-        for _ in range(_FINAL_ROUNDS):
+        for _ in range(_FINAL_ROUNDS if self.evidence.estimates_rate else 0):
             beliefs(scores, _FINAL_SWEEPS)
             beliefs.learn_error_rate(blind)
-        return Solution(found, classifier, scores, beliefs, beliefs(scores, _FINAL_SWEEPS))
+        return Solution(found, classifier, scores, beliefs, beliefs(scores, 4 * _FINAL_SWEEPS))
 
     def part(self, items: IntArray) -> Self:
         if len(items) == len(self):

@@ -14,7 +14,6 @@ from pairclust.methods.constrained_spectral.refinement import Refinement
 _ROUNDS = ((2, 4), (4, 1))
 """Steps of refinement, and how many partitions go on after them."""
 LAST_STEPS = 6
-_DOUBTED = 3
 # What speaks for a partition beside the pairs, in nats. A few dozen pairs outweigh all of it.
 _CLARITY, _BALANCE, _CONSENSUS, _COMPACTNESS = 5.0, 10.0, 10.0, 2.0
 
@@ -32,7 +31,7 @@ def search(panel: Panel, evidence: Evidence, k: int, rng: np.random.Generator) -
             refinement.improve(steps)
         # A partition can bend to wrong pairs, so they count less if even the best leaves many.
         wrong = min(refinement.beliefs.chance_wrong.sum() for refinement, _ in candidates)
-        trust = max(1 - 2 * wrong / max(len(evidence.tests), 1), 0) ** _DOUBTED
+        trust = max(1 - 2 * wrong / max(len(evidence.tests), 1), 0) ** 3
         merits = [
             trust * refinement.support()
             + _structure(refinement, graph, rivals) * panel.steps.structure

@@ -1,0 +1,89 @@
+"""The default method on pairs that may be wrong."""
+
+import warnings
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_iris, load_wine, make_moons
+from sklearn.metrics import adjusted_rand_score as ari
+
+from pairclust import ConstrainedLinkage, ConstrainedSpectral, Constraints
+from pairclust.benchmarks.comparison.pairs import KINDS, Request, without_contradictions
+from pairclust.constraints.errors import DoubtfulPairs, InconsistentConstraints
+
+WINE, CULTIVAR = load_wine(return_X_y=True)
+
+
+def drawn(kind, amount, noise=0.0, seed=0, X=WINE, truth=CULTIVAR):
+    return KINDS[kind](Request(X, truth, amount, noise, np.random.default_rng(seed)))
+
+
+def fitted(pairs, X=WINE, k=3, **settings):
+    links = Constraints(len(X), pairs.must, pairs.cannot)
+    return ConstrainedSpectral(k, **settings).fit(X, constraints=links)
+
+
+@pytest.mark.parametrize(("rate", "k"), [("auto", 3), ("auto", None), (0.1, 3)])
+def test_wrong_pairs_are_overruled_counted_and_named(rate, k):
+    pairs = drawn("random", 2, 0.1)
+    model = fitted(pairs, k=k, error_rate=rate)
+    wrong = set(map(tuple, pairs.ends[pairs.broken_by(CULTIVAR)].tolist()))
+    found = wrong & {(a, b) for a, b, _ in model.suspects_}
+    chances = [chance for *_, chance in model.suspects_]
+    assert ari(CULTIVAR, model.labels_) > 0.96
+    assert model.error_rate_ == pytest.approx(0.1, abs=0.03)
+    assert len(found) >= max(0.8 * len(chances), 0.7 * len(wrong))
+    assert chances == sorted(chances, reverse=True)
+    assert chances[-1] > 0.5
+
+
+@pytest.mark.parametrize("noise", ["coin", "shuffled"])
+def test_pure_noise_does_no_harm(noise):
+    X, truth = make_moons(200, noise=0.06, random_state=0)
+    pairs = drawn("random", 1, 0.5 * (noise == "coin"), X=X, truth=truth)
+    pairs = pairs._replace(same=np.random.default_rng(1).permutation(pairs.same))
+    assert ari(truth, fitted(pairs, X, 2, error_rate="auto").labels_) >= 0.98
+
+
+def test_one_false_must_link_does_not_join_two_large_groups():
+    pairs = drawn("bridge", 0.5, 1)
+    model = fitted(pairs, error_rate="auto")
+    assert ari(CULTIVAR, model.labels_) > 0.9
+    assert [list(row[:2]) for row in model.suspects_] == [pairs.ends[-1].tolist()]
+    with pytest.warns(DoubtfulPairs, match="error_rate='auto'") as caught:
+        strict = fitted(pairs)
+    assert caught[0].message.culprits == [(*pairs.ends[-1].tolist(), "must")]
+    assert (strict.violations_, strict.suspects_, strict.error_rate_) == ([], [], 0)
+
+
+def test_a_strict_fit_refuses_contradictions_and_warns_of_the_rest():
+    pairs = drawn("random", 2, 0.05)
+    with pytest.raises(InconsistentConstraints, match="error_rate='auto'"):
+        fitted(pairs)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        fitted(without_contradictions(pairs, len(WINE)))
+    (doubt,) = (entry.message for entry in caught if entry.category is DoubtfulPairs)
+    for a, b, kind in doubt.culprits:
+        assert (CULTIVAR[a] == CULTIVAR[b]) != (kind == "must")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("load", [load_wine, load_iris])
+@pytest.mark.parametrize("kind", ["around one class", "only must-links", "only cannot-links"])
+def test_true_pairs_of_any_kind_neither_hurt_nor_warn(load, kind):
+    X, truth = load(return_X_y=True)
+    scores = [ari(truth, fitted(drawn(kind, 1, 0, seed, X, truth), X).labels_) for seed in range(3)]
+    assert np.mean(scores) >= ari(truth, ConstrainedSpectral(3).fit_predict(X)) - 0.02
+
+
+def test_rules_hold_beside_votes_and_votes_add_up():
+    X = np.random.default_rng(0).normal(size=(40, 2)) + 9 * (np.arange(40) % 2)[:, None]
+    links = Constraints(40, [(0, 1), (2, 3), *[(4, 5)] * 9], (), [1, 0.7, *[0.95] * 9])
+    labels = ConstrainedSpectral(2, error_rate="auto").fit_predict(X, constraints=links)
+    assert [labels[a] == labels[a + 1] for a in (0, 2, 4)] == [True, False, True]
+
+
+def test_other_methods_say_that_they_ignore_confidences():
+    with pytest.warns(UserWarning, match="cannot use confidences"):
+        ConstrainedLinkage(3).fit(WINE, constraints=Constraints(len(WINE), [(0, 1)], (), 0.8))
