@@ -125,11 +125,11 @@ benchmark:
   # Random pairs in the comparison with other tools, as multiples of the number of items.
   shares: [0.1, 0.5, 2]
   # Draws of pairs, shared by every tool.
-  draws: 5
+  draws: 3
   # Draws for wrong pairs and the made data, for our method without k, and for the ablation and
   # shuffled rows.
-  study_draws: 3
-  draws_without_k: 2
+  study_draws: 2
+  draws_without_k: 1
   ablation_draws: 1
   # A large data set gets this share of any of those draws, rounded up.
   share_on_large_sets: 0.33

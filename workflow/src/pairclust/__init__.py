@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pairclust.constraints.errors import DoubtfulPairs as DoubtfulPairs
     from pairclust.constraints.errors import InconsistentConstraints as InconsistentConstraints
     from pairclust.constraints.links import Constraints as Constraints
     from pairclust.graphs.sparse_coding import sparse_code as sparse_code
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "Constraints": "constraints.links",
+    "DoubtfulPairs": "constraints.errors",
     "InconsistentConstraints": "constraints.errors",
     "Questions": "questions.session",
     "sparse_code": "graphs.sparse_coding",
