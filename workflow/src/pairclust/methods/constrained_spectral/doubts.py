@@ -29,7 +29,8 @@ def warn_of_doubts(
     So unless the clusters are clear-cut, the votes' voters must be the better at that.
     """
     k = strict.shape[1]
-    steps = replace(problem.steps, compact=False, tree=k > MOST_SPECTRAL_CLUSTERS)
+    spectral = problem.steps.spectral and k <= MOST_SPECTRAL_CLUSTERS
+    steps = replace(problem.steps, compact=False, tree=not spectral)
     second = replace(problem, evidence=doubting, steps=steps).solve(k, refine=False)
     scores, chances, found = second.scores, second.beliefs.chance_wrong, second.refinement
     free = second.believed.argmax(axis=1)[doubting.groups.labels]
