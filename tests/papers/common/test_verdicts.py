@@ -120,9 +120,15 @@ def test_a_claim_that_is_run_under_a_configured_reading_alone_is_judged_there():
 def test_the_evidence_names_the_test_that_refutes_and_the_data_that_was_not_tested():
     found = verdict_of(lambda v: {"a": UP, "b": DOWN if v["width"] == "10" else UP, "c": []})
     assert found["evidence"] == (
-        "Of 6 readings, holds in 4, fails in 2 (literal: holds). "
+        "Of 6 readings, holds in 4, fails in 2 (literal: holds), split by width. "
         "Weakest on b: gain is -5.0 to 5.0; needs above 0. Not tested on c."
     )
+
+
+def test_the_evidence_names_the_choice_that_refutes_a_claim_which_never_holds():
+    found = verdict_of(lambda v: {"a": DOWN if v["centring"] == "column" else UNSURE})
+    assert found["verdict"] == "inconclusive"
+    assert "(literal: fails), split by centring." in found["evidence"]
 
 
 def test_the_evidence_says_why_a_mean_that_meets_the_criterion_is_not_enough():

@@ -35,9 +35,11 @@ RULE = (
     f"each choice that alone explains {EXPLAINED:.0%} of the variance of those outcomes, counted "
     "as 1, 0 and -1. Otherwise it **holds** or **fails** if it does so under more than half of the "
     "readings, and is **inconclusive** if not. It is **not testable** if the data allow no test."
-    "\n\nThe **evidence** names the test that most often decides where the claim does worst, and "
-    "the range of its mean across the readings."
+    "\n\nWherever the readings disagree, the **evidence** names such choices too. It then gives "
+    "the test that most often decides where the claim does worst, and the range of its mean "
+    "across the readings."
 )
+_NO_ONE_CAUSE = "several choices together"
 _STANDING = {FAILS: -1, INCONCLUSIVE: 0, HOLDS: 1, NOT_TESTABLE: 2}
 _TEST_COLUMNS = ["dataset", "measure", "criterion", "ours", "low", "high", "runs", "margin"]
 
@@ -107,19 +109,18 @@ def _verdict(rows: pd.DataFrame) -> dict[str, Any]:
         "verdict": verdict,
         "readings": len(outcomes),
         "readings_holding": holding,
-        "depends_on": _causes(outcomes) if verdict == DEPENDS else "",
+        "depends_on": ("; ".join(_causes(outcomes)) or _NO_ONE_CAUSE) if verdict == DEPENDS else "",
         "evidence": _evidence(rows, tests, verdict),
     }
 
 
-def _causes(outcomes: pd.DataFrame) -> str:
+def _causes(outcomes: pd.DataFrame) -> list[str]:
     standing = outcomes["verdict"].map(_STANDING)
     shares = {
         name: round(standing.groupby(outcomes[name]).transform("mean").var() / standing.var(), 9)
         for name in choice_names(outcomes)
     }
-    named = sorted((n for n in shares if shares[n] >= EXPLAINED), key=lambda n: -shares[n])
-    return "; ".join(named) or "several choices together"
+    return sorted((n for n in shares if shares[n] >= EXPLAINED), key=lambda n: -shares[n])
 
 
 def _evidence(rows: pd.DataFrame, tests: pd.DataFrame, verdict: str) -> str:
@@ -134,7 +135,8 @@ def _evidence(rows: pd.DataFrame, tests: pd.DataFrame, verdict: str) -> str:
         tally = ", ".join(f"{word} in {count}" for word, count in counts.items())
         literal = outcomes.loc[outcomes["marks"].str.contains(LITERAL), "verdict"]
         said = "".join(f" (literal: {word})" for word in literal)
-        parts.append(f"Of {len(outcomes)} readings, {tally}{said}.")
+        split = f", split by {' and '.join(causes)}" if (causes := _causes(outcomes)) else ""
+        parts.append(f"Of {len(outcomes)} readings, {tally}{said}{split}.")
     # The test that most often decides, among the readings that go worst.
     worst = outcomes[outcomes["verdict"] == min(counts.index, key=_STANDING.__getitem__)]
     dataset, measure = worst.groupby(["dataset", "measure"], sort=False).size().idxmax()
