@@ -8,9 +8,12 @@ from sklearn.datasets import load_digits, make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from pairclust import ConstrainedSpectral, Constraints
+from pairclust.benchmarks.comparison.datasets import Blobs
+from pairclust.benchmarks.comparison.loading import made_blobs
 from pairclust.methods.constrained_spectral import problem
 
 X, TRUTH = make_blobs(150, 4, centers=8 * np.eye(4)[:3], random_state=0)
@@ -129,6 +132,21 @@ def test_clusters_of_any_size_and_number_are_counted(name):
     model = ConstrainedSpectral().fit(points)
     assert model.n_clusters_ == blob.max() + 1 == max(model.k_scores_, key=model.k_scores_.get)
     assert model.k_range_[0] <= model.n_clusters_ <= model.k_range_[1]
+
+
+def test_a_few_far_items_do_not_hide_many_clusters_that_touch():
+    points, blob = made_blobs(Blobs((5, 10, 20) * 40, 16, 2), np.random.default_rng(5))
+    assert ari(blob, ConstrainedSpectral().fit_predict(points)) > 0.95
+
+
+def test_labelled_rows_teach_classes_that_are_no_clusters():
+    points = np.random.default_rng(0).uniform(-1, 1, (900, 4))
+    truth = points[:, 0] * points[:, 1] > 0
+    links = Constraints.from_labels(np.where(np.arange(600) < 120, truth[:600], np.nan))
+    model = ConstrainedSpectral(2).fit(points[:600], constraints=links)
+    theirs = SVC(C=10).fit(points[:120], truth[:120]).predict(points)
+    for rows in (slice(120, 600), slice(600, 900)):
+        assert ari(truth[rows], model.predict(points[rows])) > ari(truth[rows], theirs[rows]) - 0.1
 
 
 def test_labelled_rows_leave_room_for_a_class_without_labels():

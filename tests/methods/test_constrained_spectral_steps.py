@@ -8,15 +8,19 @@ from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 from scipy.special import softmax
+from sklearn import kernel_ridge
 from sklearn.datasets import make_blobs
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.metrics import silhouette_score
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import cross_val_predict
 
 from pairclust import Constraints
 from pairclust.methods.constrained_spectral.beliefs import Beliefs
 from pairclust.methods.constrained_spectral.evidence import Evidence
 from pairclust.methods.constrained_spectral.graph import escape, graph_of, modularity
+from pairclust.methods.constrained_spectral.labelled import KernelRidge
 from pairclust.methods.constrained_spectral.search import silhouette
 from pairclust.methods.constrained_spectral.spaces import spaces_of
 from pairclust.methods.constrained_spectral.tree import Tree
@@ -44,6 +48,22 @@ def test_beliefs_on_a_tree_of_rules_and_votes_are_the_exact_marginals(seed):
     assert softmax(believed, axis=1)[evidence.groups.labels] == pytest.approx(exact, abs=1e-6)
     wrong = np.array([evidence.votes.broken_by(state) for state in states])
     assert beliefs.chance_wrong == pytest.approx(weights @ wrong, abs=1e-6)
+
+
+def test_a_cannot_link_parts_two_large_groups_that_the_features_would_join():
+    evidence = Evidence.of(Constraints.from_labels(np.arange(200) // 100), 0)
+    scores = np.repeat([[0.0, -3], [0, -1]], 100, axis=0)
+    assert Beliefs(evidence, 2)(scores, 10).argmax(axis=1).tolist() == [0, 1]
+
+
+def test_the_kernel_regression_and_its_left_out_guesses_are_scikit_learns():
+    points, blob = make_blobs(30, 3, centers=3, cluster_std=4, random_state=0)
+    classes = np.eye(3)[blob]
+    for fit in KernelRidge.fits(0, points, classes):
+        theirs = kernel_ridge.KernelRidge(fit.ridge, kernel="precomputed")
+        given = 1 + rbf_kernel(points, gamma=fit.gamma), classes - 1 / 3
+        assert fit(points) == pytest.approx(theirs.fit(*given).predict(given[0]) + 1 / 3)
+        assert fit.left_out == pytest.approx(cross_val_predict(theirs, *given, cv=30) + 1 / 3)
 
 
 def test_support_is_the_log_likelihood_of_the_answers():

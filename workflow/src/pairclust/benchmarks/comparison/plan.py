@@ -176,7 +176,9 @@ class Plan:
 
     def _ablation(self) -> Iterator[Run]:
         for sets, case, tool in (
+            (self._studied, NO_PAIRS, OURS),
             (self._studied, FEW, OURS),
+            (self._studied, LABELLED, OURS),
             (self._studied, AROUND_ONE_CLASS, OURS),
             (self._studied, A_TENTH_WRONG, TOLERANT),
             ([record for record in self._sets if not record.large], SOME, WITHOUT_K),

@@ -16,7 +16,7 @@ _MOST_RULE_ENTRIES = 3_000_000
 _FIRST_RATE = 0.05
 _RATES = np.geomspace(0.005, 0.5, 40)
 _STEADY = 0.1
-_TINY = 1e-12
+_TINY, _SURE = 1e-12, 15.0
 
 
 class Beliefs:
@@ -55,7 +55,10 @@ class Beliefs:
         edges = np.bincount(self._edge_of, self.strengths[self._across], len(self._back) // 2)
         edges = np.clip(edges, np.log(_TINY), -np.log(_TINY))
         edges[self._ruled] = -np.inf
-        own, gains = totals[self._nodes], np.tile(np.expm1(edges), 2)[:, None]
+        # A message is worth 27 nats at most, so a large group's scores are scaled to below that.
+        spreads = np.maximum(np.ptp(totals[self._nodes], axis=1, keepdims=True), _SURE)
+        scales = spreads / (_SURE + np.log1p(spreads - _SURE))
+        own, gains = totals[self._nodes] / scales, np.tile(np.expm1(edges), 2)[:, None]
         for _ in range(sweeps):
             if max(self._send(own, gains, turn) for turn in range(_TURNS)) < _STEADY:
                 break
@@ -66,7 +69,7 @@ class Beliefs:
             alone = np.clip(np.einsum("ij,ij->i", first, second), _TINY, 1 - _TINY)
             other_votes = edges[self._edge_of] - self.strengths[self._across]
             self.together[self._across] = expit(logit(alone) + other_votes)
-        totals[self._nodes] += self._heard
+        totals[self._nodes] += scales * self._heard
         return totals
 
     def _send(self, own: FloatArray, gains: FloatArray, turn: int) -> float:

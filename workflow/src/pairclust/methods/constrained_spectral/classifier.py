@@ -12,7 +12,9 @@ from pairclust.graphs.neighbours import nearest_neighbours
 from pairclust.methods.constrained_spectral.evidence import Evidence
 from pairclust.methods.constrained_spectral.graph import neighbour_weights, reaches
 from pairclust.methods.constrained_spectral.items import rows_of
+from pairclust.methods.constrained_spectral.labelled import SecondOpinion
 from pairclust.methods.constrained_spectral.panel import Panel
+from pairclust.methods.constrained_spectral.refinement import Refinement
 from pairclust.methods.constrained_spectral.voters import neighbour_votes
 
 _BLOCK_ROWS = 20_000
@@ -49,6 +51,7 @@ class Calibration(NamedTuple):
 
 class Classifier:
     calibration = Calibration()
+    _second_opinion: SecondOpinion | None = None
 
     def __init__(self, panel: Panel, labels: IntArray, k: int, weights: FloatArray) -> None:
         self._spaces, self._points = panel.spaces, panel.points
@@ -73,7 +76,15 @@ class Classifier:
         blocks = row_blocks(views[0].shape[0], _BLOCK_ROWS)
         return np.vstack([self._scores(rows_of(views, rows)) for rows in blocks])
 
-    def doubting_the_far(self, scores: FloatArray, reach: list[FloatArray]) -> FloatArray:
+    def held_out(self, found: Refinement) -> FloatArray:
+        """The scores of the fitted items. If some are labelled, a second opinion is learnt."""
+        scores, labelled = found.scores, found.evidence.labelled(self._k)
+        if found.panel.steps.kernel and len(labelled):
+            self._second_opinion = SecondOpinion(self._points, labelled, self._labels, scores)
+            scores = self._second_opinion(self._points, scores, fitted=True)
+        return self._doubting_the_far(scores, found.panel.reaches)
+
+    def _doubting_the_far(self, scores: FloatArray, reach: list[FloatArray]) -> FloatArray:
         """Log chances that fall to even ones for an item much lonelier than its cluster's."""
         logs = np.log(np.maximum(reach[self._ruler], self._least))
         excess = (logs - self._usual[scores.argmax(axis=1)]) / self._spread
@@ -88,4 +99,7 @@ class Classifier:
             votes.append(neighbour_votes(neighbour_weights(found, distances, len(fitted)), members))
             reach.append(reaches(distances))
         votes += [m.votes(points[i]) for i, m in zip(self._model_spaces, self._models, strict=True)]
-        return self.calibration(self.doubting_the_far(np.tensordot(self._weights, votes, 1), reach))
+        scores = np.tensordot(self._weights, votes, 1)
+        if self._second_opinion:
+            scores = self._second_opinion(points, scores)
+        return self.calibration(self._doubting_the_far(scores, reach))

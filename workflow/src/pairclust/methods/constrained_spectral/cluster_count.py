@@ -55,6 +55,9 @@ def estimate_count(problem: Problem, fewest: int) -> Count:
     k = max(scores, key=scores.__getitem__)
     scores = {count: float(scores[count] - scores[k]) for count in sorted(scores)}
     close = [count for count in scores if scores[count] >= -_PLAUSIBLE]
+    if k > _SPECTRAL_COUNTS:
+        k = _tightest(panel, k, close[0], close[-1])
+        scores = dict(sorted((scores | {k: 0.0}).items()))
     if fewest == 1 and not _pairs_divide(problem, k) and _is_one_blob(panel, k, rng):
         reason = "the items look like a single Gaussian cloud"
         return Count(1, reason, {1: 0.0} | {c: s - _PLAUSIBLE for c, s in scores.items()}, (1, 1))
@@ -90,7 +93,9 @@ def _screened(
                 labels = kmeans_labels(unit_rows(spectrum.vectors[:, :k]), k, rng, 1)
             else:
                 labels = tree.cut(k)
-            merit = _GAP * min(gaps[k], _WIDEST_GAP) + _MODULARITY * modularity(graph, labels)
+            # A few far items open a wide gap, which says nothing of how the rest divide.
+            divided = modularity(graph, labels)
+            merit = _GAP * min(gaps[k], _WIDEST_GAP, 10 * divided) + _MODULARITY * divided
             merit += _SILHOUETTE * silhouette(panel.points[number % len(panel.points)], labels)
             merit = _BESIDE_PAIRS * merit - _CLUSTER_COST * np.log(k) if paired else merit
             structure[k] = max(structure.get(k, -np.inf), merit)
@@ -120,6 +125,12 @@ def _searched(
         waiting = [c for c in waiting or beside if c not in scores]
         waiting = waiting or [c for c in beside if c not in scores]
     return scores
+
+
+def _tightest(panel: Panel, k: int, low: int, high: int) -> int:
+    """Of many plausible counts, the one with the best silhouette: their gaps are too blurred."""
+    counts = np.union1d(np.arange(max(low, round(k / _RUNG)), high + 1, 1 + k // 50), k).tolist()
+    return max(counts, key=lambda count: silhouette(panel.points[0], panel.trees[0].cut(count)))
 
 
 def _pairs_divide(problem: Problem, k: int) -> bool:

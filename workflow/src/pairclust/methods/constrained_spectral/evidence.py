@@ -70,6 +70,12 @@ class Evidence:
         linked[self.votes.pairs] = True
         return linked
 
+    def labelled(self, k: int) -> IntArray:
+        """The items of k groups that all exclude each other, if the pairs say nothing else."""
+        linked = np.flatnonzero(self.linked)
+        count = len(np.unique(self.groups.labels[linked]))
+        return linked[: None if count == k and len(self.groups.cannot) == k * (k - 1) // 2 else 0]
+
     def company(self, marks: IntArray) -> IntArray:
         """For each item, a sum of the marks of the items that it is paired with."""
         groups = self.groups

@@ -56,9 +56,10 @@ class Problem:
 
     def panel(self, k: int) -> Panel:
         count = self.n_neighbors or int(np.clip(0.8 * len(self) / k, 2, _NEIGHBOURS))
-        bundles, few = self.evidence.bundles(k), k <= MOST_SPECTRAL_CLUSTERS
-        if (key := (count, bundles.max(), few)) not in self._panels:
-            self._panels[key] = Panel(self.spaces, self.views, bundles, count, self.steps, few)
+        bundles = self.evidence.bundles(k)
+        curved = self.steps.own_shapes and k <= MOST_SPECTRAL_CLUSTERS
+        if (key := (count, bundles.max(), curved)) not in self._panels:
+            self._panels[key] = Panel(self.spaces, self.views, bundles, count, self.steps, curved)
         return self._panels[key]
 
     def search(self, k: int) -> Refinement:
@@ -71,17 +72,12 @@ class Problem:
         """Search on a sample, refine on a larger one, and score the rest by the voters."""
         size = _ITEMS_A_CLUSTER * k
         first = self.searched if size <= SEARCHED_ITEMS else self.part(sample(self.evidence, size))
-        found, items = (
-            first.search(k),
-            sample(self.evidence, max(REFINED_ITEMS if refine else SEARCHED_ITEMS, size)),
-        )
+        found = first.search(k)
+        items = sample(self.evidence, max(REFINED_ITEMS if refine else SEARCHED_ITEMS, size))
         if len(items) > len(first):
             found = self.part(items)._continued(found)
         classifier = Classifier(found.panel, found.labels, k, found.weights)
-        scores, beliefs = (
-            classifier.doubting_the_far(found.scores, found.panel.reaches),
-            found.beliefs,
-        )
+        scores, beliefs = classifier.held_out(found), found.beliefs
         if len(items) < len(self):
             held_out, scores, beliefs = scores, classifier(self.views), Beliefs(self.evidence, k)
             scores[items] = held_out
@@ -104,7 +100,8 @@ class Problem:
         shares = np.bincount(small.views, trust)
         useful = np.flatnonzero(shares >= shares.max() / 3)
         spaces = [small.spaces[np.argmax(trust * (small.views == view))] for view in useful]
-        whole = Refinement(labels, k, replace(self, spaces=spaces).panel(k), self.evidence, False)
+        panel = replace(self, spaces=spaces).panel(k)
+        whole = Refinement(labels, k, panel, self.evidence, steered=False)
         for _ in progress(range(LAST_STEPS), "refining more items"):
             whole.improve(1)
         return whole

@@ -15,7 +15,6 @@ _RIDGE = 2.0
 _SLIP = 0.01
 _WEIGHED_ITEMS = 1000
 _SWEEPS = 3
-_MEMORY = 0.3
 _SHARPNESS = 3.0
 """Memberships are firmer than the beliefs, or overlapping clusters would melt into one."""
 
@@ -36,6 +35,8 @@ class Refinement:
         self.beliefs = Beliefs(evidence, k)
         self.settled = self.propped = False
         """``propped`` says whether a cluster would have died out at the last step."""
+        self._likeliest = labels
+        """The labels without such a cluster, which would flatter the support for must-links."""
         self._trusting = steered
         if not steered:
             together = np.equal(*labels[evidence.votes.pairs.T])
@@ -50,7 +51,7 @@ class Refinement:
 
     def support(self, far: BoolArray | None = None) -> float:
         chances = softmax(self.scores, axis=1)
-        return self.evidence.support(chances, self.labels, self.beliefs.together, far)
+        return self.evidence.support(chances, self._likeliest, self.beliefs.together, far)
 
     def _step(self) -> None:
         votes = self.panel.votes(self.members)
@@ -63,7 +64,7 @@ class Refinement:
         if not self._trusting:
             self.beliefs.learn_error_rate(blind_chance(self.labels))
         self._trusting = False
-        self.propped = len(np.unique(labels)) < self.k
+        self._likeliest, self.propped = labels, len(np.unique(labels)) < self.k
         if self.propped:
             # No cluster may die out, so its items stay.
             lost = ~np.isin(self.labels, labels)
@@ -74,8 +75,7 @@ class Refinement:
         steady = np.allclose(strengths, self.beliefs.strengths, atol=0.1)
         self.settled = steady and np.mean(labels != self.labels) < 0.002
         self.labels = labels
-        firm = softmax(_SHARPNESS * believed, axis=1)
-        self.members = _MEMORY * self.members + (1 - _MEMORY) * firm
+        self.members = softmax(_SHARPNESS * believed, axis=1)
 
     def _believe(self, votes: FloatArray, sweeps: int) -> FloatArray:
         self.scores = np.tensordot(self.weights, votes, 1)

@@ -15,7 +15,7 @@ _ROUNDS = ((2, 4), (4, 1))
 """Steps of refinement, and how many partitions go on after them."""
 LAST_STEPS = 6
 # What speaks for a partition beside the pairs, in nats. A few dozen pairs outweigh all of it.
-_CLARITY, _BALANCE, _CONSENSUS, _COMPACTNESS = 5.0, 10.0, 10.0, 2.0
+_CLARITY, _BALANCE, _CONSENSUS, _SILHOUETTE = 5.0, 10.0, 10.0, 2.0
 
 
 def search(panel: Panel, evidence: Evidence, k: int, rng: np.random.Generator) -> Refinement:
@@ -51,12 +51,11 @@ def _structure(candidate: Refinement, graph: int, rivals: list[Refinement]) -> f
     clarity = np.log((further + 0.01) / (escape(panel.starting_graphs[graph], labels) + 0.01))
     shares = np.bincount(labels) / len(labels)
     consensus = np.mean([_agreement(labels, rival.labels, k) for rival in rivals])
-    compactness = silhouette(panel.points[0], labels)
     return float(
         _CLARITY * clarity
         - _BALANCE * np.log(k * shares @ shares)
         + _CONSENSUS * consensus
-        + _COMPACTNESS * compactness
+        + _SILHOUETTE * silhouette(panel.points[0], labels)
     )
 
 

@@ -38,7 +38,7 @@ class Space:
         rows, varying = X, self.factors > 0
         if len(varying):
             X = X.toarray() if sparse.issparse(X) else X
-            rows = (X[:, varying] - self.origin[varying]) * self.factors[varying]
+            rows = (X.compress(varying, axis=1) - self.origin[varying]) * self.factors[varying]
         if self.axes is not None:
             rows = rows @ self.axes
         if not self.angular:

@@ -15,5 +15,7 @@ class Steps:
     compact: bool = _step("first partitions from k-means")
     steering: bool = _step("pairs in the first partitions")
     gaussians: bool = _step("the Gaussian voters")
+    own_shapes: bool = _step("those of them with a covariance for each cluster")
     weighing: bool = _step("weighing the voters by the pairs")
+    kernel: bool = _step("a kernel regression's opinion, given labelled rows")
     structure: bool = _step("judging partitions by their cut, balance and consensus")

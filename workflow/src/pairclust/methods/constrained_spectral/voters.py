@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg.lapack import dposv
 from scipy.special import softmax
 
 from pairclust.core.pca import principal_axes
@@ -104,7 +105,8 @@ class SharedShape:
         self, sizes: FloatArray, sums: FloatArray, squares: FloatArray
     ) -> tuple[FloatArray, FloatArray]:
         means = (sums / (sizes[..., None] + 1e-9)).mT
-        slopes = np.linalg.solve(self._pooled(sizes, sums, squares), means)
+        systems = zip(self._pooled(sizes, sums, squares).mT, means, strict=True)
+        slopes = np.array([dposv(*system, lower=True)[1] for system in systems])
         return slopes, np.log(sizes + 1e-3) - (means * slopes).sum(axis=1) / 2
 
 
