@@ -15,6 +15,9 @@ if (ROOT / "workflow/src").is_dir():
     sys.path.insert(0, str(ROOT / "workflow/src"))
     folders = filter(None, [sys.path[0], os.environ.get("PYTHONPATH")])
     os.environ.update(PYTHONPATH=os.pathsep.join(folders))
+# By default glibc returns each freed array to the system, and the jobs pay to get it back.
+os.environ.setdefault("MALLOC_TOP_PAD_", str(2**27))
+os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
 if shlex.quote(sys.executable) != sys.executable:
     # Snakemake puts this path into shell commands unquoted, so let PATH lead to the same Python.
     folder, sys.executable = os.path.split(sys.executable)

@@ -67,6 +67,7 @@ rule face_clustering:
         f"{FACE_LOGS}/scores/{{part}}.log",
     wildcard_constraints:
         part="|".join(map(re.escape, FACE_JOBS)),
+    priority: 1
     conda:
         ENVIRONMENT
     resources:

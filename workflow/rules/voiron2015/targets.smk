@@ -81,6 +81,7 @@ rule propagation_scores:
     wildcard_constraints:
         part="paper|readings",
         study="counts|small|large|strategies",
+    priority: 1
     conda:
         ENVIRONMENT
     resources:

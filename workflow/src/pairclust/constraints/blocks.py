@@ -73,11 +73,17 @@ class Blocks:
         inside = int((self.sizes * (self.sizes - 1) // 2).sum())
         return across + inside if kind == "must" and self.joined else across
 
+    @cached_property
+    def _matrices(self) -> dict[Kind, LinkMatrix]:
+        return {}
+
     def matrix(self, kind: Kind) -> LinkMatrix:
-        between = pair_matrix(getattr(self, kind), self.count)
-        if kind == "must" and self.joined:
-            between = (between + sparse.eye_array(self.count)).tocsr()
-        return LinkMatrix(self.labels, between)
+        if kind not in self._matrices:
+            between = pair_matrix(getattr(self, kind), self.count)
+            if kind == "must" and self.joined:
+                between = between + sparse.eye_array(self.count, format="csr")
+            self._matrices[kind] = LinkMatrix(self.labels, between)
+        return self._matrices[kind]
 
     def pairs(self, kind: Kind) -> IntArray:
         """The canonical pairs of items with this relation."""

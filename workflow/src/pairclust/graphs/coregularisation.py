@@ -1,8 +1,9 @@
 """Cao's eqs. (13) and (18): spectral embeddings drawn to the links and to each other."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -16,6 +17,7 @@ from pairclust.graphs.spectral import inverse_root, normalised_affinity
 _TOLERANCE = 1e-6
 
 
+@dataclass(frozen=True)
 class LinkedGraph:
     """L + alpha L_ml + beta L_cl, as a sparse matrix plus a term of low rank.
 
@@ -23,50 +25,60 @@ class LinkedGraph:
     track's pairs are never listed. ``pull`` adds ``pull @ pull.T``.
     """
 
-    def __init__(self, affinity: Any, links: Constraints, alpha: float, beta: float) -> None:
+    graph: sparse.csr_array
+    spread: sparse.csr_array | None
+    gather: sparse.csr_array | None
+    lower_bound: float
+    pull: FloatArray | None = None
+
+    @classmethod
+    def each(
+        cls, affinities: Sequence[Any], links: Constraints, alpha: float, beta: float
+    ) -> list[Self]:
         blocks = known_blocks(links)
-        members = membership(blocks.labels, blocks.count)
         spreads, gathers, diagonal = [], [], np.zeros(links.n_items)
         for matrix, weight in ((blocks.matrix("must"), alpha), (blocks.matrix("cannot"), -beta)):
             scale = inverse_root(matrix.degrees())
             if weight and scale.any():
-                spreads.append(members * scale[:, None])
+                spreads.append(membership(blocks.labels, blocks.count))
+                spreads[-1].data = scale
                 gathers.append(weight * matrix.between @ spreads[-1].T)
                 diagonal += weight * scale**2 * matrix.between.diagonal()[blocks.labels]
-        self._graph = sparse.csr_array(normalised_affinity(affinity)) - sparse.diags_array(diagonal)
-        self._spread = sparse.hstack(spreads, format="csr") if spreads else None
-        self._gather = sparse.vstack(gathers, format="csr") if spreads else None
-        self.shape = affinity.shape
-        self.lower_bound = -1.0 - (alpha + beta if spreads else 0.0)
-        self.pull: FloatArray | None = None
+        graphs = (sparse.csr_array(normalised_affinity(affinity)) for affinity in affinities)
+        if not spreads:
+            return [cls(graph, None, None, -1.0) for graph in graphs]
+        own = sparse.diags_array(diagonal, format="csr")
+        spread, gather = sparse.hstack(spreads, format="csr"), sparse.vstack(gathers, format="csr")
+        return [cls(graph - own, spread, gather, -1.0 - alpha - beta) for graph in graphs]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.graph.shape
 
     def __matmul__(self, vectors: FloatArray) -> FloatArray:
-        image = self._graph @ vectors
-        if self._spread is not None and self._gather is not None:
-            image += self._spread @ (self._gather @ vectors)
+        image = self.graph @ vectors
+        if self.spread is not None and self.gather is not None:
+            image += self.spread @ (self.gather @ vectors)
         if self.pull is not None:
             image += self.pull @ (self.pull.T @ vectors)
         return image
 
-    def embedding(
-        self, k: int, pull: FloatArray | None = None, start: FloatArray | None = None
-    ) -> FloatArray:
-        self.pull = pull
+    def top_vectors(self, k: int, start: FloatArray | None = None) -> FloatArray:
+        """The embedding in the first ``k`` columns. All of them start the next sweep."""
         options: dict[str, Any] = {"lower_bound": self.lower_bound, "tolerance": _TOLERANCE}
-        vectors = top_eigenvectors(self, k, start=start, **options)[1]
-        self.pull = None
-        return vectors
+        return top_eigenvectors(self, k, start=start, spare=True, **options)[1]
 
 
 def sweeps(graphs: Sequence[LinkedGraph], k: int, gamma: float) -> Iterator[list[FloatArray]]:
     """Each view's own embedding, then the embeddings after each cycle of eq. (18), without end."""
-    embeddings = [graph.embedding(k) for graph in graphs]
+    found = [graph.top_vectors(k) for graph in graphs]
     while True:
-        yield list(embeddings)
+        yield [vectors[:, :k].copy() for vectors in found]
         if gamma > 0 and len(graphs) > 1:
             for view, graph in enumerate(graphs):
-                others = np.hstack(embeddings[:view] + embeddings[view + 1 :])
-                embeddings[view] = graph.embedding(k, np.sqrt(gamma) * others, embeddings[view])
+                others = np.hstack([vectors[:, :k] for vectors in found[:view] + found[view + 1 :]])
+                pulled = replace(graph, pull=np.sqrt(gamma) * others)
+                found[view] = pulled.top_vectors(k, found[view])
 
 
 def objective(

@@ -24,13 +24,15 @@ def top_eigenvectors(
     lower_bound: float | None = None,
     start: FloatArray | None = None,
     tolerance: float = 1e-7,
+    spare: bool = False,
 ) -> tuple[FloatArray, FloatArray]:
     """The ``k`` largest eigenvalues, in falling order, and their vectors as columns.
 
     ``matrix`` is a dense or sparse array, or anything with ``shape`` and ``@`` if ``lower_bound``
     lies below its spectrum. The result's trace is at least that of ``start``, a guess at the
     vectors. Each vector's entry of largest magnitude is positive, and a repeated eigenvalue gets
-    the same vectors on every processor.
+    the same vectors on every processor. ``spare`` adds rough guesses at the next few vectors,
+    which make a better start for a like matrix.
     """
     size = matrix.shape[0]
     if isinstance(matrix, np.ndarray) or size <= max(DENSE_SIZE, 5 * (k + _SPARE_VECTORS)):
@@ -40,7 +42,8 @@ def top_eigenvectors(
             diagonal = matrix.diagonal()
             lower_bound = float((diagonal + abs(diagonal) - abs(matrix).sum(axis=1)).min())
         values, vectors = _filtered_iteration(matrix, k, lower_bound, start, tolerance)
-    return values[:k], with_fixed_signs(canonical_vectors(values, vectors, k))
+    wanted = with_fixed_signs(canonical_vectors(values, vectors, k))
+    return values[:k], np.hstack([wanted, vectors[:, k:]]) if spare else wanted
 
 
 def canonical_vectors(values: FloatArray, vectors: FloatArray, k: int) -> FloatArray:
@@ -84,9 +87,10 @@ def _filtered_iteration(
     graph has, and it can start from the last sweep's vectors.
     """
     size = matrix.shape[0]
-    block = np.random.default_rng(0).standard_normal((size, k + max(_SPARE_VECTORS, k // 3)))
-    if start is not None:
-        block[:, : start.shape[1]] = start
+    width = k + max(_SPARE_VECTORS, k // 3)
+    block = np.empty((size, 0)) if start is None else start[:, :width]
+    drawn = np.random.default_rng(0).standard_normal((size, width - block.shape[1]))
+    block = np.hstack([block, drawn])
     for _ in range(40 if size <= _DENSE_FALLBACK_SIZE else _MAX_ROUNDS):
         block = np.ascontiguousarray(linalg.qr(block, mode="economic", check_finite=False)[0])
         image = matrix @ block

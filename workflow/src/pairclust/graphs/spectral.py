@@ -19,7 +19,9 @@ def normalised_affinity(affinity: Any) -> Any:
     """D^-1/2 W D^-1/2, dense or sparse as W is. Degrees add magnitudes, so signs are allowed."""
     scale = inverse_root(np.asarray(abs(affinity).sum(axis=1)).ravel())
     if sparse.issparse(affinity):
-        return (sparse.diags_array(scale) @ affinity @ sparse.diags_array(scale)).tocsr()
+        scaled = sparse.csr_array(affinity, dtype=np.float64, copy=True)
+        scaled.data *= np.repeat(scale, np.diff(scaled.indptr)) * scale[scaled.indices]
+        return scaled
     return affinity * scale * scale[:, None]
 
 

@@ -42,7 +42,7 @@ class CMVFC(SubspaceClusterer):
     def _cluster(self, views: list[Any], links: Constraints, rng: np.random.Generator) -> IntArray:
         self.affinity_matrices_ = [self._graph(view, links) for view in views]
         self._check_connected(self.affinity_matrices_, links, self.alpha)
-        graphs = [LinkedGraph(W, links, self.alpha, self.beta) for W in self.affinity_matrices_]
+        graphs = LinkedGraph.each(self.affinity_matrices_, links, self.alpha, self.beta)
         stages = islice(sweeps(graphs, self.n_clusters, self.gamma), self.n_sweeps + 1)
         trace = []
         for embeddings in progress(stages, "embedding", self.n_sweeps + 1):

@@ -9,7 +9,7 @@ from scipy import sparse
 from pairclust.constraints.links import Constraints, known_blocks
 from pairclust.core.settings import check_choice, check_number
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.graphs.coregularisation import LinkedGraph, objective
+from pairclust.graphs.coregularisation import LinkedGraph, objective, sweeps
 from pairclust.graphs.eigen import top_eigenvectors
 from pairclust.graphs.spectral import embedding_labels, inverse_root
 from pairclust.methods.subspace_base import SubspaceClusterer
@@ -43,9 +43,9 @@ class CSVFC(SubspaceClusterer):
         joining = self.alpha if self.link_form == "regularised" else self.zeta
         self._check_connected([self.affinity_matrix_], links, joining)
         if self.link_form == "regularised":
-            graph = LinkedGraph(self.affinity_matrix_, links, self.alpha, self.beta)
-            self.embedding_ = graph.embedding(k)
-            self.objective_ = objective([graph], [self.embedding_], 0.0)
+            graphs = LinkedGraph.each([self.affinity_matrix_], links, self.alpha, self.beta)
+            [self.embedding_] = next(sweeps(graphs, k, 0.0))
+            self.objective_ = objective(graphs, [self.embedding_], 0.0)
         else:
             edited = _EditedGraph(self.affinity_matrix_, links, self.zeta, self.eta)
             values, self.embedding_ = top_eigenvectors(edited, k, lower_bound=-1.0)

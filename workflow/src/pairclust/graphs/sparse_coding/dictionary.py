@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from pairclust.constraints.link_matrix import LinkMatrix
 from pairclust.constraints.links import Constraints, known_blocks
 from pairclust.core.threads import parallel_map, row_blocks
 from pairclust.core.types import FloatArray
@@ -31,17 +32,18 @@ class Dictionary:
         self.batches = row_blocks(len(rows), _ITEMS_AT_ONCE)
         self._dtype = np.float64 if len(rows) <= _DOUBLE_PRECISION_ITEMS else np.float32
         blocks = known_blocks(links)
-        self._must, self._cannot = blocks.matrix("must"), blocks.matrix("cannot")
+        either = blocks.matrix("must").between + blocks.matrix("cannot").between
+        self._linked = LinkMatrix(blocks.labels, either)
 
     def barred(self, items: slice) -> sparse.csr_array:
         """For these items, the others that a link of either kind ties them to (eq. 2)."""
-        return self._must.rows(items) + self._cannot.rows(items)
+        return self._linked.rows(items)
 
     def allowed(self, items: slice) -> np.ndarray:
         """For these items, a mask of the others that may code them."""
-        mask = self.barred(items).astype(bool).toarray()
-        np.fill_diagonal(mask[:, items], True)
-        return ~mask
+        mask = self.barred(items).toarray() == 0
+        np.fill_diagonal(mask[:, items], False)
+        return mask
 
     @cached_property
     def gram(self) -> FloatArray:

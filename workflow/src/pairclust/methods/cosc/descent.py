@@ -106,10 +106,12 @@ def inner_solution(
     for _ in range(sweeps):
         for e in range(len(edges)):
             i, j = edges[e, 0], edges[e, 1]
-            flow = min(max(flows[e] + steps[e] * (f[i] - f[j]), -weights[e]), weights[e])
-            change, flows[e] = flow - flows[e], flow
-            f[i] -= change * lightness[i]
-            f[j] += change * lightness[j]
+            first, second, old, most = f[i], f[j], flows[e], weights[e]
+            flow = old + steps[e] * (first - second)
+            flow = flow if flow > -most else -most  # min and max would test for NaN too.
+            flows[e] = flow = flow if flow < most else most
+            f[i] = first - (flow - old) * lightness[i]
+            f[j] = second + (flow - old) * lightness[j]
     order = np.argsort(f)
     low, high = _level(f, masses, order, c, 1), _level(f, masses, order, c, -1)
     for vertex in range(len(f)):

@@ -37,7 +37,7 @@ def trace_embeddings(
     alpha, beta, gamma, last = (arm.options[key] for key in ("alpha", "beta", "gamma", "n_sweeps"))
     spearman, objectives, first = [], [], None
     for run, sample in enumerate(samples):
-        linked = [LinkedGraph(graphs[g, run], sample.links, alpha, beta) for g in arm.graphs]
+        linked = LinkedGraph.each([graphs[g, run] for g in arm.graphs], sample.links, alpha, beta)
         with serial_libraries():
             all_stages = sweeps(linked, sample.n_people, gamma)
             stages = list(islice(all_stages, max(last, TRACED_SWEEPS) + 1))

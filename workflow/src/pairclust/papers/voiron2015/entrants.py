@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -51,9 +51,13 @@ def paper_entrants(problem: Problem, graphs: Iterable[Graph], starts: int) -> di
             warnings.filterwarnings("ignore", r"\w+ found \d+ clusters")
             return model.fit(matrices[graph], constraints=links).labels_
 
+    @lru_cache(maxsize=1)
+    def closure(links: Constraints) -> tuple[bytes, ...]:
+        return fingerprint(links.propagate(2 if k == 2 else None))
+
     def cosc(graph: Graph, links: Constraints, seed: int) -> IntArray:
         """COSC begins by propagating, so arms whose pairs have the same closure share one fit."""
-        key = graph, seed, fingerprint(links.propagate(2 if k == 2 else None))
+        key = graph, seed, closure(links)
         if key not in found:
             found[key] = labels(partial(COSC, n_starts=starts), graph, links, seed)
         return found[key]
