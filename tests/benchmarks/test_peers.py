@@ -1,8 +1,9 @@
 from contextlib import nullcontext
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_wine, make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import scale
 
@@ -80,3 +81,12 @@ def test_classifiers_learn_from_the_labelled_rows_alone(tool):
     found = [classify(hidden) for classify in peers.SETTINGS[tool].values()]
     assert all(np.array_equal(labels[known], truth[known]) for labels in found)
     assert max((labels == truth).mean() for labels in found) > 0.9
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.skipif(not find_spec("mvlearn"), reason=NEEDS)
+def test_mvlearn_runs_on_what_the_peers_file_installs():
+    X, truth = make_blobs(60, centers=9 * np.eye(4)[:2], random_state=0)
+    trial = trial_on(X, truth, "random", 0)._replace(views=[X, X[:, :2]])
+    labels = peers.SETTINGS["mvlearn"]["co-regularised, Gaussian"](trial)
+    assert adjusted_rand_score(truth, labels) == 1

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from pairclust.constraints.pairs import pair_matrix
 from pairclust.core.types import FloatArray, IntArray
@@ -38,6 +38,8 @@ def proposals(
     for number, points in enumerate(panel.points if steps.compact else []):
         if not panel.spaces[number].angular or number == 0:
             yield kmeans_labels(points, k, rng, _STARTS if few else 1), number, False
+            if len(must) > k and few:
+                yield kmeans_labels(_discriminants(points, must, k), k, rng, _STARTS), number, True
 
 
 def _steered(spectrum: Spectrum, must: IntArray, cannot: IntArray, k: int) -> FloatArray:
@@ -59,3 +61,16 @@ def _paired_tree(graph: sparse.csr_array, evidence: Evidence, k: int) -> Tree:
     pulls = np.where(votes.same, _VOTE_EDGE, -_VOTE_EDGE)
     voted = sparse.coo_array((pulls, tuple(votes.pairs.T)), shape=graph.shape)
     return Tree.of(graph - size * apart + voted + voted.T, groups.labels)
+
+
+def _discriminants(points: FloatArray, must: IntArray, k: int) -> FloatArray:
+    """Fisher's directions, with the spread within classes taken from the must-links."""
+    centred = points - points.mean(axis=0)
+    width = centred.shape[1]
+    total = centred.T @ centred / len(centred)
+    total += np.eye(width) * (0.05 * total.trace() / width + 1e-12)
+    steps = (points[must[:, 0]] - points[must[:, 1]]) / np.sqrt(2)
+    prior = np.eye(width) * total.trace() / width
+    within = (steps.T @ steps + width * prior / 2) / (len(steps) + width / 2)
+    axes = linalg.eigh(total, within)[1]
+    return centred @ axes[:, -k:]
