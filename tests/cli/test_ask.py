@@ -155,7 +155,9 @@ def test_other_layouts_take_answers_and_give_them_back(command, before):
 
 
 @pytest.mark.parametrize(
-    "before", [gzip.compress(b"a,b,relation\ni0,i3,must\n"), b"note a b relation\nx i0 i3 must\n"]
+    "before",
+    [gzip.compress(b"a,b,relation\ni0,i3,must\n", mtime=0), b"note a b relation\nx i0 i3 must\n"],
+    ids=["packed", "spaces and a note first"],
 )
 def test_a_file_that_cannot_be_added_to_is_left_alone(command, before):
     Path("answers.csv").write_bytes(before)
