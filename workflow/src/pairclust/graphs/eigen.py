@@ -1,13 +1,14 @@
 """The algebraically largest eigenpairs of a symmetric, possibly indefinite matrix."""
 
 import warnings
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
 
 from pairclust.core.pca import with_fixed_signs
-from pairclust.core.types import FloatArray, IntArray
+from pairclust.core.types import FloatArray
 
 DENSE_SIZE = 160
 _DENSE_FALLBACK_SIZE = 3000
@@ -51,17 +52,21 @@ def canonical_vectors(values: FloatArray, vectors: FloatArray, k: int) -> FloatA
     so they are replaced by the projections of fixed random vectors on their span.
     """
     chosen = vectors[:, :k].copy()
-    for tied in _runs_of_ties(values):
-        if len(tied) > 1 and len(wanted := tied[tied < k]):
-            probes = np.random.default_rng(1).standard_normal((len(wanted), len(vectors)))
-            rotation, triangle = np.linalg.qr((probes @ vectors[:, tied]).T)
-            chosen[:, wanted] = vectors[:, tied] @ (rotation * np.sign(triangle.diagonal()))
+    for first, end in pairwise(_levels(values)):
+        if end - first > 1 and first < k:
+            tied, count = vectors[:, first:end], min(end, k) - first
+            probes = np.random.default_rng(1).standard_normal((count, len(vectors)))
+            rotation, triangle = np.linalg.qr((probes @ tied).T)
+            chosen[:, first:end] = tied @ (rotation * np.sign(triangle.diagonal()))
     return chosen
 
 
-def _runs_of_ties(values: FloatArray) -> list[IntArray]:
-    apart = abs(np.diff(values)) > _TIED * max(abs(values).max(), 1.0)
-    return np.split(np.arange(len(values)), np.flatnonzero(apart) + 1)
+def _levels(values: FloatArray) -> list[int]:
+    """Where each run of tied values begins, and where the last ends."""
+    listed = values.tolist()
+    least = _TIED * max(*map(abs, listed), 1.0)
+    apart = (place for place, (a, b) in enumerate(pairwise(listed), 1) if abs(a - b) > least)
+    return [0, *apart, len(listed)]
 
 
 def _dense(matrix: Any, k: int) -> tuple[FloatArray, FloatArray]:
@@ -72,7 +77,7 @@ def _dense(matrix: Any, k: int) -> tuple[FloatArray, FloatArray]:
     if k < size:
         values, vectors = linalg.eigh(matrix, subset_by_index=(size - k - 1, size - 1))
         # LAPACK's search by index can come up short inside a repeated eigenvalue.
-        if len(values) > k and len(_runs_of_ties(values)[0]) == 1:
+        if len(values) > k and _levels(values)[1] == 1:
             return values[::-1], vectors[:, ::-1]
     values, vectors = linalg.eigh(matrix, driver="evd")
     return values[::-1], vectors[:, ::-1]
@@ -100,10 +105,15 @@ def _filtered_iteration(
         result = values, block
         residual = np.linalg.norm(image[:, :k] - block[:, :k] * values[:k], axis=0).max()
         spread = values[0] - lower_bound
-        if residual <= tolerance * max(spread, abs(values[0])):
+        if residual <= (goal := tolerance * max(spread, abs(values[0]))):
             return result
         cut = max(min(values[-1], values[k - 1] - 1e-4 * spread), lower_bound + 1e-3 * spread)
-        block = _amplify_above(matrix, block, image, lower_bound, cut, values[0] + residual)
+        centre, radius = (cut + lower_bound) / 2, (cut - lower_bound) / 2
+        heights = np.array([values[0] + residual, values[k - 1]])
+        fastest, slowest = np.arccosh(np.maximum((heights - centre) / radius, 1 + 1e-9))
+        # Growth past e^16 would drown the weaker vectors in rounding error.
+        degree = min(16 / fastest, 1 + np.log(4 * residual / goal) / slowest, _MAX_DEGREE)
+        block = _chebyshev(matrix, block, image, centre, radius, max(int(degree), 2))
     if size <= _DENSE_FALLBACK_SIZE:
         return _dense(matrix, k)
     from sklearn.exceptions import ConvergenceWarning
@@ -116,14 +126,10 @@ def _filtered_iteration(
     return result
 
 
-def _amplify_above(
-    matrix: Any, block: FloatArray, image: FloatArray, low: float, cut: float, top: float
+def _chebyshev(
+    matrix: Any, block: FloatArray, image: FloatArray, centre: float, radius: float, degree: int
 ) -> FloatArray:
-    """Apply the Chebyshev polynomial that stays within 1 on [low, cut]."""
-    centre, radius = (cut + low) / 2, (cut - low) / 2
-    growth = np.arccosh(max((top - centre) / radius, 1 + 1e-9))
-    # Growth past e^16 would drown the weaker vectors in rounding error.
-    degree = int(np.clip(16 / growth, 2, _MAX_DEGREE))
+    """Apply the polynomial that stays within 1 up to ``radius`` from ``centre``."""
     previous, current = block, (image - centre * block) / radius
     for _ in range(degree - 1):
         following = matrix @ current

@@ -71,17 +71,18 @@ class SharedShape:
         self._places = folds, ranks[np.argsort(order)]
         self._rows = self._by_fold(self._features(points))
         coordinates = self._by_fold(self._features.coordinates(points))
-        self._squares = coordinates.mT @ coordinates
-        self._ridge = 1e-6 * self._squares.sum(axis=0).diagonal().mean() / len(points) + 1e-12
+        self._squares = _of_others(coordinates.mT @ coordinates)
+        self._total = np.tensordot(coordinates, coordinates, ((0, 1), (0, 1)))
+        self._ridge = 1e-6 * self._total.diagonal().mean() / len(points) + 1e-12
 
     def held_out_votes(self, members: FloatArray) -> FloatArray:
-        others = (statistic.sum(axis=0) - statistic for statistic in self._statistics(members))
-        slopes, offsets = self._fitted(*others)
+        sizes, sums = map(_of_others, self._statistics(members))
+        slopes, offsets = self._fitted(sizes, sums, self._squares)
         return _log_chances((self._rows @ slopes + offsets[:, None])[self._places])
 
     def fitted(self, members: FloatArray) -> Gaussians:
-        totals = (statistic.sum(axis=0, keepdims=True) for statistic in self._statistics(members))
-        slopes, offsets = self._fitted(*totals)
+        sizes, sums = (part.sum(axis=0, keepdims=True) for part in self._statistics(members))
+        slopes, offsets = self._fitted(sizes, sums, self._total[None])
         return Gaussians(self._features, slopes[0], offsets[0])
 
     def _by_fold(self, rows: FloatArray) -> FloatArray:
@@ -90,23 +91,28 @@ class SharedShape:
         return padded
 
     def _statistics(self, members: FloatArray) -> list[FloatArray]:
-        """The clusters' sizes, their sums of features, and the sum of squares."""
+        """The clusters' sizes and their sums of features."""
         parts = self._by_fold(members)
-        return [parts.sum(axis=1), parts.mT @ self._rows, self._squares]
+        return [parts.sum(axis=1), parts.mT @ self._rows]
 
     def _pooled(self, sizes: FloatArray, sums: FloatArray, squares: FloatArray) -> FloatArray:
         """The covariance within clusters, shrunk to a sphere by one item a dimension."""
         count, width = sizes.sum(axis=1) + 1e-9, squares.shape[1]
-        scatter = squares - (sums / (sizes[..., None] + 1e-9)).mT @ sums
+        scatter = (sums / (-sizes[..., None] - 1e-9)).mT @ sums
+        scatter += squares
         sphere = np.maximum(np.linalg.trace(scatter), 0) / count + self._ridge * (count + width)
-        return (scatter + sphere[:, None, None] * np.eye(width)) / (count + width)[:, None, None]
+        np.einsum("fii->fi", scatter)[:] += sphere[:, None]
+        scatter *= 1 / (count + width)[:, None, None]
+        return scatter
 
     def _fitted(
         self, sizes: FloatArray, sums: FloatArray, squares: FloatArray
     ) -> tuple[FloatArray, FloatArray]:
         means = (sums / (sizes[..., None] + 1e-9)).mT
         systems = zip(self._pooled(sizes, sums, squares).mT, means, strict=True)
-        slopes = np.array([dposv(*system, lower=True)[1] for system in systems])
+        _, solved, failed = zip(*(dposv(*s, 1, overwrite_a=True) for s in systems), strict=True)
+        assert not any(failed), "the ridge keeps every covariance positive definite"
+        slopes = np.array(solved)
         return slopes, np.log(sizes + 1e-3) - (means * slopes).sum(axis=1) / 2
 
 
@@ -131,6 +137,10 @@ class OwnShapes(SharedShape):
         spread = (linear * means).sum(axis=2) + np.linalg.slogdet(covariances)[1]
         slopes = np.concatenate([linear, -precisions.reshape(*sizes.shape, -1) / 2], axis=2)
         return slopes.mT, np.log(sizes + 1e-3) - spread / 2
+
+
+def _of_others(by_fold: FloatArray) -> FloatArray:
+    return by_fold.sum(axis=0) - by_fold
 
 
 def _log_chances(scores: FloatArray) -> FloatArray:

@@ -1,5 +1,6 @@
 """What a workflow script does around its work."""
 
+import gc
 import pickle
 import sys
 import time
@@ -20,6 +21,7 @@ def run(script: Mapping[str, Any]) -> None:
     What it prints goes to the job's log. Warnings and bad input reach the terminal too, briefly.
     """
     job = script["snakemake"]
+    gc.freeze()  # Else the collector goes through all that was imported, and again at the exit.
     started = time.perf_counter()
     with (
         Path(job.log[0]).open("w", encoding="utf-8", buffering=1) as log,
