@@ -149,6 +149,37 @@ def test_labelled_rows_teach_classes_that_are_no_clusters():
         assert ari(truth[rows], model.predict(points[rows])) > ari(truth[rows], theirs[rows]) - 0.1
 
 
+def test_labels_spread_along_thin_shapes_that_wind_round_each_other():
+    turns, arm = np.sqrt(np.linspace(4, 100, 600)), np.arange(600) % 4 // 2
+    spirals = turns * np.exp(1j * (turns + np.pi * arm))
+    points = np.column_stack([spirals.real, spirals.imag])
+    labels = np.where(np.arange(300) % 15 == 0, arm[::2], np.nan)
+    model = ConstrainedSpectral(2, n_neighbors=30)
+    model.fit(points[::2], constraints=Constraints.from_labels(labels))
+    assert ari(arm, model.predict(points)) == 1
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("seed", range(2))
+def test_many_pairs_tell_k_where_the_features_say_little(seed):
+    truth = np.arange(300) % 3 // 2
+    points = np.random.default_rng(seed).normal(truth[:, None] / 2, size=(300, 6))
+    model = ConstrainedSpectral().fit(points, constraints=true_pairs(truth, 600, seed))
+    assert model.n_clusters_ == 2
+
+
+@pytest.mark.parametrize("webs", [[(0, 1)], [(0, 1), (2, 3)]])
+def test_many_pairs_within_some_classes_neither_merge_nor_split_the_others(webs):
+    points, blob = make_blobs(400, 4, centers=4, cluster_std=1.3, random_state=1)
+    rng = np.random.default_rng(0)
+    pairs = np.vstack([rng.choice(np.flatnonzero(np.isin(blob, web)), (600, 2)) for web in webs])
+    same = np.equal(*blob[pairs.T])
+    links = Constraints(400, pairs[same], pairs[~same])
+    model = ConstrainedSpectral().fit(points, constraints=links)
+    assert model.n_clusters_ == 4
+    assert ari(blob, model.labels_) >= ari(blob, ConstrainedSpectral(4).fit_predict(points))
+
+
 def test_labelled_rows_leave_room_for_a_class_without_labels():
     labels = [c if c < 2 and item < 45 else None for item, c in enumerate(TRUTH)]
     model = ConstrainedSpectral().fit(X, constraints=Constraints.from_labels(labels))

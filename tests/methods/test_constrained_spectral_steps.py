@@ -69,8 +69,18 @@ def test_the_kernel_regression_and_its_left_out_guesses_are_scikit_learns():
 def test_support_is_the_log_likelihood_of_the_answers():
     labels = np.array([0, 0, 1, 1])
     evidence = Evidence.of(Constraints(4, [(0, 1)], [(1, 2)]), 0)
-    # Both guesses are right, and 2% of each is blind, which is right half of the time.
-    assert evidence.support(np.eye(2)[labels], labels) == pytest.approx(2 * np.log(0.99))
+    # Both guesses are right, and 0.2% of each is blind, which is right half of the time.
+    assert evidence.support(np.eye(2)[labels], labels) == pytest.approx(2 * np.log(0.999))
+
+
+def test_between_counts_an_item_in_many_pairs_counts_once():
+    labels = np.arange(6) // 3
+    same = np.equal(*labels[(pairs := np.column_stack(np.triu_indices(6, 1))).T])
+    evidence = Evidence.of(Constraints(6, pairs[same], pairs[~same]), 0)
+    # All 15 answers are tests, and each item is in five of them.
+    assert evidence.support(np.eye(2)[labels], labels) == pytest.approx(15 * np.log(0.999))
+    between = evidence.support(np.eye(2)[labels], labels, far=~same)
+    assert between == pytest.approx(3 * np.log(0.999))
 
 
 def test_must_links_alone_do_not_speak_for_one_huge_cluster():

@@ -55,7 +55,7 @@ def estimate_count(problem: Problem, fewest: int) -> Count:
     k = max(scores, key=scores.__getitem__)
     scores = {count: float(scores[count] - scores[k]) for count in sorted(scores)}
     close = [count for count in scores if scores[count] >= -_PLAUSIBLE]
-    if k > _SPECTRAL_COUNTS:
+    if k > _SPECTRAL_COUNTS and len(close) > 1:
         k = _tightest(panel, k, close[0], close[-1])
         scores = dict(sorted((scores | {k: 0.0}).items()))
     if fewest == 1 and not _pairs_divide(problem, k) and _is_one_blob(panel, k, rng):

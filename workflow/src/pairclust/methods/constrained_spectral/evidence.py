@@ -16,7 +16,7 @@ from pairclust.core.types import BoolArray, FloatArray, IntArray
 _MOST_TESTS = 4000
 _CHOICE_COST = 10.0
 """Nats against the idea that must-links were looked for, and not met by chance."""
-_GUESSED_SHARES = np.array([0.02, 0.1, 0.3, 0.6, 0.85, 1.0])[:, None]
+_GUESSED_SHARES = np.array([0.002, 0.02, 0.1, 0.3, 0.6, 0.85, 1.0])[:, None]
 _TRIED_RATES = (0.0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 
 
@@ -29,19 +29,17 @@ class Evidence:
     error_rate: float | str
     tracks: IntArray
     """A number that the items of a track share. A track is one fact, however long it is."""
-    cannot: IntArray
-    """A pair of items for each cannot-link that was given as a rule; ``tracks`` stand for all."""
+    listed: Blocks
+    """The rules that were given pair by pair."""
 
     @classmethod
     def of(cls, links: Constraints, error_rate: float | str) -> Self:
         rules, votes = rules_and_votes(links, error_rate)
         groups, given = known_blocks(rules.propagate()), given_facts(rules)
         blocks = given.blocks.as_joined()
-        n_linked = len(np.unique(blocks.labels[blocks.linked]))
         # Blocks that all exclude each other are labelled classes, whose items count singly.
-        labelled = len(blocks.cannot) == n_linked * (n_linked - 1) // 2
-        tracks = np.arange(links.n_items) if labelled else blocks.labels
-        return cls(groups, votes, error_rate, tracks, given.listed.cannot)
+        tracks = np.arange(links.n_items) if _exclusive(blocks, blocks.linked) else blocks.labels
+        return cls(groups, votes, error_rate, tracks, given.listed)
 
     def subset(self, items: IntArray) -> Self:
         """On these items. All numbers follow their order, and nothing the earlier one."""
@@ -54,15 +52,16 @@ class Evidence:
         )
         votes = self.votes.renumbered(places)
         votes = votes[np.lexsort((votes.confidence, votes.same, *votes.pairs.T))]
-        cannot = places[self.cannot]
-        cannot = canonical_pairs(cannot[(cannot >= 0).all(axis=1)], len(items))
-        return replace(self, groups=groups, votes=votes, tracks=self.tracks[items], cannot=cannot)
+        both = (places[pairs] for pairs in (self.listed.must, self.listed.cannot))
+        must, cannot = (canonical_pairs(p[(p >= 0).all(axis=1)], len(items)) for p in both)
+        listed = Blocks(np.arange(len(items)), must, cannot)
+        return replace(self, groups=groups, votes=votes, tracks=self.tracks[items], listed=listed)
 
     def softened(self) -> Self:
         """With the cannot-links as votes."""
         votes = self.votes + Votes.of(len(self.tracks), (), self.groups.firsts[self.groups.cannot])
-        groups = replace(self.groups, cannot=no_pairs())
-        return replace(self, groups=groups, votes=votes, cannot=no_pairs(), error_rate="auto")
+        groups, listed = self.groups.only("must"), self.listed.only("must")
+        return replace(self, groups=groups, votes=votes, listed=listed, error_rate="auto")
 
     @cached_property
     def linked(self) -> BoolArray:
@@ -72,9 +71,7 @@ class Evidence:
 
     def labelled(self, k: int) -> IntArray:
         """The items of k groups that all exclude each other, if the pairs say nothing else."""
-        linked = np.flatnonzero(self.linked)
-        count = len(np.unique(self.groups.labels[linked]))
-        return linked[: None if count == k and len(self.groups.cannot) == k * (k - 1) // 2 else 0]
+        return np.flatnonzero(self.linked & (_exclusive(self.groups, self.linked) == k))
 
     def company(self, marks: IntArray) -> IntArray:
         """For each item, a sum of the marks of the items that it is paired with."""
@@ -86,12 +83,13 @@ class Evidence:
         sums = sums[groups.labels]
         pairs = self.votes.pairs
         np.add.at(sums, pairs, marks[pairs[:, ::-1]] * (5 + 2 * self.votes.same[:, None]))
-        np.add.at(sums, self.cannot, 11 * marks[self.cannot[:, ::-1]])
+        for pairs, weight in ((self.listed.cannot, 11), (self.listed.must, 13)):
+            np.add.at(sums, pairs, weight * marks[pairs[:, ::-1]])
         return sums
 
     @cached_property
     def tests(self) -> Votes:
-        """A chain through each group, with two items of a track; the cannot-links; the votes."""
+        """The listed rules, or a chain through each group with two items of a track; the votes."""
         groups = self.groups
         firsts = np.sort(np.unique(self.tracks, return_index=True)[1])
         others = np.setdiff1d(np.arange(len(self.tracks)), firsts)
@@ -100,11 +98,13 @@ class Evidence:
         items = items[np.argsort(groups.labels[items], kind="stable")]
         chain = np.column_stack([items[:-1], items[1:]])
         must = chain[np.equal(*groups.labels[chain.T])]
+        # Without those that close a cycle, the share of must-links would speak for more clusters.
+        must = max(must, self.listed.must, key=len)
         # Tracks and labels list no pair, so their groups' first items stand in.
-        listed = pair_matrix(groups.labels[self.cannot], groups.count).tocoo()
+        listed = pair_matrix(groups.labels[self.listed.cannot], groups.count).tocoo()
         keys = groups.cannot @ [groups.count, 1]
         unlisted = ~np.isin(keys, listed.row.astype(np.int64) * groups.count + listed.col)
-        cannot = np.r_[self.cannot, groups.firsts[groups.cannot[unlisted]]]
+        cannot = np.r_[self.listed.cannot, groups.firsts[groups.cannot[unlisted]]]
         tests = Votes.of(len(self.tracks), must, cannot, 1.0, 1.0)
         return tests[np.random.default_rng(0).permutation(len(tests))[:_MOST_TESTS]] + self.votes
 
@@ -140,20 +140,30 @@ class Evidence:
         blind = blind_chance(labels)
         mixed = (1 - _GUESSED_SHARES) * guesses + _GUESSED_SHARES * blind
         right = np.clip(np.where(tests.same, mixed, 1 - mixed), 1e-9, 1)
+        # Between counts, clusters that no pair reaches must gain nothing from being split.
+        usual = blind if far is None else max(blind, blind_chance(labels[tests.pairs].ravel()))
         fits = []
         for rate in _TRIED_RATES if self.estimates_rate else [self.error_rate]:
             wrong = np.where(tests.unrated, 0 if rate == "auto" else rate, 1 - tests.confidence)
-            expected = float((wrong + blind * (1 - 2 * wrong)).mean())
+            expected = float((wrong + usual * (1 - 2 * wrong)).mean())
             if far is None:
                 refund = _surplus(tests.same, expected)
             else:  # Else neighbours would speak for ever smaller clusters, and the share for none.
                 refund = max(_surplus(tests.same[far], expected) - _CHOICE_COST, 0)
             fits.append(np.log(wrong + right * (1 - 2 * wrong)).sum(axis=1).max() + refund)
-        return float(max(fits))
+        # An item's answers fail together. Counted singly, their noise would choose the count.
+        each_once = len(np.unique(tests.pairs)) / tests.pairs.size
+        return float(max(fits)) * (1 if far is None else each_once)
 
     @property
     def estimates_rate(self) -> bool:
         return self.error_rate == "auto" and bool(self.votes.unrated.any())
+
+
+def _exclusive(blocks: Blocks, items: BoolArray) -> int:
+    """How many blocks these items lie in, if those all exclude each other; else 0."""
+    count = len(np.unique(blocks.labels[items]))
+    return count if len(blocks.cannot) == count * (count - 1) // 2 else 0
 
 
 def blind_chance(labels: IntArray) -> float:

@@ -33,16 +33,20 @@ class Refinement:
         self.members = self.scores = np.eye(k)[labels]
         self.weights = np.full(len(panel.voter_spaces), 1 / len(panel.voter_spaces))
         self.beliefs = Beliefs(evidence, k)
-        self.settled = self.propped = False
-        """``propped`` says whether a cluster would have died out at the last step."""
+        self.settled = False
         self._likeliest = labels
-        """The labels without such a cluster, which would flatter the support for must-links."""
+        """The labels without a propped cluster, which would flatter the support for must-links."""
         self._trusting = steered
         if not steered:
             together = np.equal(*labels[evidence.votes.pairs.T])
             self.beliefs.together = np.where(together, 1 - _SLIP, _SLIP)
             self.beliefs.learn_error_rate(blind_chance(labels))
         self._told: FloatArray | None = None
+
+    @property
+    def propped(self) -> bool:
+        """Whether a cluster would have died out at the last step."""
+        return len(np.unique(self._likeliest)) < self.k
 
     def improve(self, steps: int) -> None:
         for _ in range(steps):
@@ -64,7 +68,7 @@ class Refinement:
         if not self._trusting:
             self.beliefs.learn_error_rate(blind_chance(self.labels))
         self._trusting = False
-        self._likeliest, self.propped = labels, len(np.unique(labels)) < self.k
+        self._likeliest = labels
         if self.propped:
             # No cluster may die out, so its items stay.
             lost = ~np.isin(self.labels, labels)
