@@ -68,7 +68,7 @@ faces:
     repetitions: 5
     # The bundled sets' simulated tracks are not worth the time, so their readings get at most this
     # many faces a track and repetitions, and one more face as the other sampling number.
-    bundled: {per_track: 3, repetitions: 3}
+    bundled: {per_track: 2, repetitions: 3}
   # The readings' values of alpha_z and alpha_e, besides 5 and 20.
   ablation: {alpha_z: [2.5, 20], alpha_e: [10, 40, null]}
 

@@ -120,7 +120,7 @@ def test_the_docs_give_every_open_point():
 
 @pytest.mark.parametrize(
     ("dataset", "role", "usual", "other", "runs"),
-    [("tbbt", "series", 5, 10, 5), ("yale-b-8", "web", 10, 3, 5), ("orl-web", "web", 3, 4, 3)],
+    [("tbbt", "series", 5, 10, 5), ("yale-b-8", "web", 10, 3, 5), ("orl-web", "web", 2, 3, 3)],
 )
 def test_readings_take_the_tables_samples_but_on_bundled_data(dataset, role, usual, other, runs):
     arms = reading_arms(dataset, role, SETTINGS, by_column=True)
