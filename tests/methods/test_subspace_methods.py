@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.linalg import block_diag
 from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -48,6 +49,16 @@ def test_csvfc_takes_the_largest_eigenvalues_of_eq_13(n):
     model = CSVFC(3, alpha=0.7, beta=1.4, affinity="precomputed").fit(graph, constraints=links)
     best = np.linalg.eigvalsh(eq_13(graph, links, 0.7, 1.4))[-3:].sum()
     assert model.objective_ == pytest.approx(best, rel=1e-6)
+
+
+@pytest.mark.parametrize("method", [CSVFC, CMVFC])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_solvers_error_does_not_scatter_items_that_no_eigenvector_reaches(method, seed):
+    graph = block_diag(random_graph(seed, 180), *[1 - np.eye(2)] * 10)
+    links = Constraints.from_tracks(np.r_[np.arange(180) // 3, 60 + np.arange(20)])
+    assert abs(top(eq_13(graph, links, 1.0, 0.1), 11)[180:]).max() < 1e-12
+    model = method(n_clusters=11, affinity="precomputed", random_state=0)
+    assert len(set(model.fit(graph, constraints=links).labels_[180:])) == 1
 
 
 def test_eq_7():

@@ -15,6 +15,8 @@ from pairclust.graphs.eigen import top_eigenvectors
 from pairclust.graphs.spectral import inverse_root, normalised_affinity
 
 _TOLERANCE = 1e-6
+ROW_ERROR = 1000 * _TOLERANCE
+"""Links lift some components above others, whose rows are then zero but for the solver's error."""
 
 
 @dataclass(frozen=True)

@@ -33,10 +33,10 @@ def unit_rows(rows: FloatArray, zero: float = 1e-12) -> FloatArray:
 
 
 def embedding_labels(
-    vectors: FloatArray, k: int, rng: np.random.Generator, n_init: int = 20
+    vectors: FloatArray, k: int, rng: np.random.Generator, n_init: int = 20, zero: float = 1e-8
 ) -> IntArray:
     """k-means on the unit rows. An eigenvector's rounding error is not scaled up to a direction."""
-    return kmeans_labels(unit_rows(vectors, zero=1e-8), k, rng, n_init)
+    return kmeans_labels(unit_rows(vectors, zero), k, rng, n_init)
 
 
 def spectral_embedding(affinity: Any, k: int) -> FloatArray:

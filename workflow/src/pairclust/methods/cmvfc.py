@@ -10,7 +10,7 @@ from pairclust.constraints.links import Constraints
 from pairclust.core.progress import progress
 from pairclust.core.settings import check_choice, check_count, check_number
 from pairclust.core.types import IntArray
-from pairclust.graphs.coregularisation import LinkedGraph, objective, sweeps
+from pairclust.graphs.coregularisation import ROW_ERROR, LinkedGraph, objective, sweeps
 from pairclust.graphs.spectral import embedding_labels
 from pairclust.methods.subspace_base import SubspaceClusterer
 
@@ -49,4 +49,4 @@ class CMVFC(SubspaceClusterer):
             trace.append(objective(graphs, embeddings, self.gamma))
         self.embeddings_, self.objective_trace_ = embeddings, np.array(trace)
         rows = np.hstack(embeddings) if self.labels_from == "stacked" else embeddings[0]
-        return embedding_labels(rows, self.n_clusters, rng)
+        return embedding_labels(rows, self.n_clusters, rng, zero=ROW_ERROR)

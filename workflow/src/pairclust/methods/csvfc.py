@@ -9,7 +9,7 @@ from scipy import sparse
 from pairclust.constraints.links import Constraints, known_blocks
 from pairclust.core.settings import check_choice, check_number
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.graphs.coregularisation import LinkedGraph, objective, sweeps
+from pairclust.graphs.coregularisation import ROW_ERROR, LinkedGraph, objective, sweeps
 from pairclust.graphs.eigen import top_eigenvectors
 from pairclust.graphs.spectral import embedding_labels, inverse_root
 from pairclust.methods.subspace_base import SubspaceClusterer
@@ -50,7 +50,7 @@ class CSVFC(SubspaceClusterer):
             edited = _EditedGraph(self.affinity_matrix_, links, self.zeta, self.eta)
             values, self.embedding_ = top_eigenvectors(edited, k, lower_bound=-1.0)
             self.objective_ = float(values.sum())
-        return embedding_labels(self.embedding_, k, rng)
+        return embedding_labels(self.embedding_, k, rng, zero=ROW_ERROR)
 
 
 class _EditedGraph:

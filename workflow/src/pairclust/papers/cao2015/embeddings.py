@@ -11,7 +11,7 @@ from scipy.stats import spearmanr
 from pairclust.core.threads import serial_libraries
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.faces.views import VIEWS
-from pairclust.graphs.coregularisation import LinkedGraph, objective, sweeps
+from pairclust.graphs.coregularisation import ROW_ERROR, LinkedGraph, objective, sweeps
 from pairclust.graphs.spectral import unit_rows
 from pairclust.papers.cao2015.arms import TRACED_SWEEPS, Arm, Graph
 from pairclust.papers.cao2015.protocol import Sample
@@ -43,8 +43,10 @@ def trace_embeddings(
             stages = list(islice(all_stages, max(last, TRACED_SWEEPS) + 1))
             objectives.append([objective(linked, stage, gamma) for stage in stages])
             order = np.argsort(sample.labels, kind="stable")
-            by_sweep = [unit_rows(np.hstack(stage))[order] for stage in stages]
-            by_view = {v: unit_rows(U)[order] for v, U in zip(VIEWS, stages[0], strict=True)}
+            by_sweep = [unit_rows(np.hstack(stage), ROW_ERROR)[order] for stage in stages]
+            by_view = {
+                v: unit_rows(U, ROW_ERROR)[order] for v, U in zip(VIEWS, stages[0], strict=True)
+            }
             by_view[MULTI_VIEW] = by_sweep[last]
             labels = sample.labels[order]
             spearman.append({view: _spearman(U, labels) for view, U in by_view.items()})
