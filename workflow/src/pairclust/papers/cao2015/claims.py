@@ -43,12 +43,14 @@ class Runs:
         self.scores = scores[(scores["dataset"] == name) & scores["method"].isin(papers)]
         theirs = published[published["dataset"] == self.original]
         self._published = theirs.set_index(["method", "condition", "metric"])["mean"].to_dict()
+        self._by_run = self.scores.set_index("run")[METRICS]
+        self._cells = self.scores.groupby(["study", "method", "condition"]).indices
 
     def lead(self, study: str, first: Cell, second: Cell, what: str) -> Iterator[Test]:
         """That one cell scores above another, in each metric."""
-        rows = of_study(self.scores, study)
+        rows = [self._cells.get((study, *cell), []) for cell in (first, second)]
         for metric in METRICS:
-            ours, rival = (_by_run(rows, metric, method=m, condition=c) for m, c in (first, second))
+            ours, rival = (self._by_run[metric].iloc[own] for own in rows)
             a, b = (self._published.get((*cell, metric), np.nan) for cell in (first, second))
             theirs = "" if np.isnan(a - b) else f"{a - b:+.2f} ({self.original})"
             lacks = "needs both methods' scores" if ours.empty or rival.empty else ""
