@@ -1,4 +1,6 @@
+from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -17,7 +19,7 @@ from pairclust.benchmarks.comparison.pages import (
 )
 from pairclust.benchmarks.comparison.pages.common import markdown, read_rows
 from pairclust.benchmarks.comparison.plan import OURS, TOLERANT, WITHOUT_K, Plan, Run
-from pairclust.benchmarks.comparison.runs import scored
+from pairclust.benchmarks.comparison.runs import _outcomes, scored
 from pairclust.core.locations import workflow_root
 from pairclust.core.sources import module_file, with_imports
 
@@ -101,6 +103,17 @@ def test_a_run_past_the_limit_is_a_failure():
     rows = scored([Run("digits", "seen", *plan.SOME, 0, "metric-k-means")], "", {}, 0, 0.001)
     assert rows["ari"].isna().all()
     assert rows["failure"].str.contains("over 0.001 s").all()
+
+
+def test_a_tool_cannot_swallow_the_limit():
+    def stubborn(trial):
+        with suppress(OSError):
+            while True:
+                pass
+
+    [(row, found)] = _outcomes({"": stubborn}, SimpleNamespace(seed=0), 0.001)
+    assert found is None
+    assert "over 0.001 s" in row["failure"]
 
 
 def test_an_item_is_right_if_its_cluster_is_matched_to_its_class():

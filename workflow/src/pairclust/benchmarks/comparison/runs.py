@@ -93,9 +93,12 @@ def _outcomes(
     for setting, cluster in settings.items():
         np.random.seed(trial.seed)  # noqa: NPY002 (some peers take no seed)
         found, failure, started = None, None, time.process_time()
-        signal.setitimer(signal.ITIMER_PROF, limit)
         try:
+            # A library may swallow the error, so the timer repeats and the time is checked too.
+            signal.setitimer(signal.ITIMER_PROF, limit, 1)
             result = cluster(trial)
+            if time.process_time() - started > limit:
+                stop()
             found = result if isinstance(result, Found) else Found(result, {})
         except (TimeoutError, ValueError, ArithmeticError, RuntimeError) as error:
             failure = getattr(error, "reason", None) or repr(error)[:100]
