@@ -20,8 +20,8 @@ AUTHORS_COSC = [((3, 8), 0, 0.97), ((3, 8), 200, 1.0), ((), 0, 0.81), ((), 1000,
 _DRAWS, _GENRE_PAIRS = 3, (0, 10_000, 50_000)
 _METHOD = (
     "The digits have the 10-neighbour Gaussian graph that the authors' code (cosc_v1_1, under "
-    f"Octave, one draw) was given, and ours is the mean of {_DRAWS} draws. The genres have COSC's "
-    "defaults and one draw; their time includes the graph."
+    "Octave, one draw) was given. The genres have COSC's defaults, and their time includes the "
+    f"graph. Our figures are means of {_DRAWS} draws."
 )
 
 
@@ -37,7 +37,10 @@ def cosc_benchmark(names: Sequence[str], raw_dir: str, seed: int) -> tuple[pd.Da
     targets = [("at most 0.03 ARI behind the authors' code", close)]
     for name in set(names) - {"digits"}:
         X, classes, _ = load_genres(name, raw_dir)
-        own = [{"data set": name, "pairs": n, **_fit(X, classes, n, seed)} for n in _GENRE_PAIRS]
+        own = []
+        for n_pairs in _GENRE_PAIRS:
+            fits = (_fit(X, classes, n_pairs, seed + draw) for draw in range(_DRAWS))
+            own.append({"data set": name, "pairs": n_pairs, **pd.DataFrame(fits).mean().to_dict()})
         targets.append((f"a fit on {name} within 30 s", max(row["seconds"] for row in own) <= 30))
         rows += own
     table = pd.DataFrame(rows)
