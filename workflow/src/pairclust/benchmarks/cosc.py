@@ -1,7 +1,8 @@
 """COSC beside its authors' code, and its time on the genres."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -29,20 +30,17 @@ def cosc_benchmark(names: Sequence[str], raw_dir: str, seed: int) -> tuple[pd.Da
     digits_fit((3, 8), 0, seed)  # Loads the compiled code.
     rows = []
     for digits, n_pairs, theirs in AUTHORS_COSC:
-        fits = (digits_fit(digits, n_pairs, seed + draw) for draw in range(_DRAWS))
         name = " ".join(["digits", *map(str, digits)])
-        mean = pd.DataFrame(fits).mean().to_dict()
+        mean = _draws(partial(digits_fit, digits, n_pairs), seed).mean().to_dict()
         rows.append({"data set": name, "pairs": n_pairs, **mean, "authors' ARI": theirs})
     close = all(row["ARI"] >= row["authors' ARI"] - 0.03 for row in rows)
     targets = [("at most 0.03 ARI behind the authors' code", close)]
     for name in set(names) - {"digits"}:
         X, classes, _ = load_genres(name, raw_dir)
-        own = []
-        for n_pairs in _GENRE_PAIRS:
-            fits = (_fit(X, classes, n_pairs, seed + draw) for draw in range(_DRAWS))
-            own.append({"data set": name, "pairs": n_pairs, **pd.DataFrame(fits).mean().to_dict()})
-        targets.append((f"a fit on {name} within 30 s", max(row["seconds"] for row in own) <= 30))
-        rows += own
+        own = {n: _draws(partial(_fit, X, classes, n), seed) for n in _GENRE_PAIRS}
+        slowest = max(fits["seconds"].max() for fits in own.values())
+        targets.append((f"a fit on {name} within 30 s", slowest <= 30))
+        rows += [{"data set": name, "pairs": n, **fits.mean().to_dict()} for n, fits in own.items()]
     table = pd.DataFrame(rows)
     return table, benchmark_page("COSC", _METHOD, table, targets)
 
@@ -51,6 +49,10 @@ def digits_fit(digits: Sequence[int], n_pairs: int, seed: int) -> dict[str, Any]
     X, classes, _ = load_genres("digits")
     kept = np.isin(classes, digits or classes)
     return _fit(gaussian_graph(X[kept]), classes[kept], n_pairs, seed, graph=True)
+
+
+def _draws(fit: Callable[[int], dict[str, Any]], seed: int) -> pd.DataFrame:
+    return pd.DataFrame(fit(seed + draw) for draw in range(_DRAWS))
 
 
 def _fit(X: Any, classes: IntArray, n_pairs: int, seed: int, graph: bool = False) -> dict[str, Any]:
