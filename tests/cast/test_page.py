@@ -33,7 +33,8 @@ def page(browser, command, done):
 
     command("video film.mp4 -o out -k 4")
     with opened_review(Path("out")) as review, browser.new_page() as page:
-        server, address = review_server(review, 0)
+        local = review_server(review, 0)
+        server, address = local.http, local.address
         threading.Thread(target=server.serve_forever, args=[0.02]).start()
         errors, page.review, page.server = [], review, server
         page.on("pageerror", lambda error: errors.append(error))

@@ -5,26 +5,19 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from pairclust.cast.corrections import LONGEST_NAME
 from pairclust.cast.footage import Reel
 from pairclust.cast.people import Cast, Person
 from pairclust.cast.store import jpeg
 from pairclust.cast.words import clock, counted, listed, tracks_named
 from pairclust.faces.descriptors import resized
+from pairclust.web import templates
 
 _THUMBNAIL = (96, 96)
 _TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
 _MOST_TICKS = 8
 
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_TEMPLATES = templates(Path(__file__).with_name("templates"))
 _TEMPLATES.globals.update(
     clock=clock,
     counted=counted,

@@ -1,19 +1,16 @@
 """The review page, served to this machine alone and only to whoever has its address."""
 
-import secrets
-import socket
 from typing import Any
 
-from flask import Flask, Response, abort, jsonify, request
+from flask import Response, abort, jsonify, request
 from werkzeug.exceptions import BadRequest
-from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from pairclust.cast import edits
 from pairclust.cast.doubts import most_doubtful
 from pairclust.cast.page import rendered, thumbnail
 from pairclust.cast.review import Review
+from pairclust.web.server import LocalServer
 
-_LOOPBACK = "127.0.0.1"
 _BUTTONS = {
     "same": edits.same_person,
     "different": edits.different_people,
@@ -21,35 +18,10 @@ _BUTTONS = {
 }
 
 
-class _Quiet(WSGIRequestHandler):
-    def log_request(self, *_: Any, **__: Any) -> None:
-        """Each line would show the token."""
-
-
-def review_server(review: Review, port: int) -> tuple[BaseWSGIServer, str]:
-    """A server that is listening but not yet serving, and the page's address."""
-    token = secrets.token_urlsafe(24)
-    try:
-        listener = socket.create_server((_LOOPBACK, port))
-    except OSError as error:
-        raise ValueError(
-            f"port {port} cannot be used ({error.strerror}); leave --port out"
-        ) from None
-    with listener:
-        port = listener.getsockname()[1]
-        app = review_app(review, token, port)
-        server = make_server(
-            _LOOPBACK, port, app, threaded=True, request_handler=_Quiet, fd=listener.fileno()
-        )
-    return server, f"http://{_LOOPBACK}:{port}/?token={token}"
-
-
-def review_app(review: Review, token: str, port: int) -> Flask:
+def review_server(review: Review, port: int) -> LocalServer:
     """No address names a file: the pictures come from the folder's stores."""
-    app = Flask(__name__, static_folder=None)
-    app.config["MAX_CONTENT_LENGTH"] = 2**20
-    hosts = {f"{name}:{port}".removesuffix(":80") for name in (_LOOPBACK, "localhost")}
-    nonce = secrets.token_urlsafe(16)
+    server = LocalServer(port)
+    app, token, nonce = server.app, server.token, server.nonce
 
     def page(template: str) -> str:
         live = {"review": review, "question": most_doubtful(review.cast, review.skipped)}
@@ -58,25 +30,6 @@ def review_app(review: Review, token: str, port: int) -> Flask:
                 template, review.cast, lambda t: f"faces/{t}.jpg?token={token}", nonce=nonce, **live
             )
         )
-
-    @app.before_request
-    def admit() -> None:
-        own = f"http://{request.host}"
-        if request.host not in hosts or request.headers.get("Origin", own) != own:
-            abort(403, "This page answers only at the address that pairclust review printed.")
-        if not secrets.compare_digest(request.args.get("token", "").encode(), token.encode()):
-            abort(403, "Open the whole address that pairclust review printed, with its token.")
-
-    @app.after_request
-    def protect(response: Response) -> Response:
-        response.headers.setdefault("Cache-Control", "no-store")
-        response.headers["Referrer-Policy"] = "same-origin"
-        response.headers["X-Content-Type-Options"] = "nosniff"
-        response.headers["Content-Security-Policy"] = (
-            f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'unsafe-inline'; "
-            "img-src 'self' data:; connect-src 'self'; frame-ancestors 'none'"
-        )
-        return response
 
     @app.get("/")
     def whole_page() -> Response:
@@ -105,7 +58,7 @@ def review_app(review: Review, token: str, port: int) -> Flask:
                 message, status = f"Not done. {error}", 409
             return jsonify(message=message, cast=page("cast.html")), status
 
-    return app
+    return server
 
 
 def _carry_out(review: Review, order: Any) -> str:
