@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pairclust.benchmarks.comparison.datasets import DATA_SETS, HELD_OUT, PCCC_PERCENTS
-from pairclust.benchmarks.comparison.loading import load_set, stored_pairs
+from benchmarks.comparison.datasets import DATA_SETS, HELD_OUT, PCCC_PERCENTS
+from benchmarks.comparison.loading import load_set, stored_pairs
 from pairclust.core.locations import workflow_root
 from pairclust.papers.common.sources import sources
 

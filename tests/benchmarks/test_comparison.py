@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 import yaml
 
-from pairclust.benchmarks.comparison import plan
-from pairclust.benchmarks.comparison.ours import reliability
-from pairclust.benchmarks.comparison.pages import (
+from benchmarks.comparison import plan
+from benchmarks.comparison.ours import reliability
+from benchmarks.comparison.pages import (
     ablation,
     pccc,
     peers,
@@ -17,9 +17,9 @@ from pairclust.benchmarks.comparison.pages import (
     unknown_k,
     wrong_pairs,
 )
-from pairclust.benchmarks.comparison.pages.common import markdown, read_rows
-from pairclust.benchmarks.comparison.plan import OURS, TOLERANT, WITHOUT_K, Plan, Run
-from pairclust.benchmarks.comparison.runs import _outcomes, scored
+from benchmarks.comparison.pages.common import markdown, read_rows
+from benchmarks.comparison.plan import OURS, TOLERANT, WITHOUT_K, Plan, Run
+from benchmarks.comparison.runs import _outcomes, scored
 from pairclust.core.locations import workflow_root
 from pairclust.core.sources import module_file, with_imports
 
@@ -82,7 +82,7 @@ def test_an_absent_set_is_left_out_and_an_unknown_name_refused():
 
 def test_no_peer_depends_on_the_default_method():
     def depends(module):
-        files = with_imports(module_file(f"benchmarks.comparison.{m}") for m in ("runs", module))
+        files = with_imports([workflow_root() / f"workflow/benchmarks/comparison/{module}.py"])
         return module_file("methods.constrained_spectral") in files
 
     assert [depends(module) for module in ("ours", "peers", "linkage")] == [True, False, False]

@@ -6,13 +6,13 @@ import pytest
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from pairclust import Constraints, InconsistentConstraints
-from pairclust.benchmarks.comparison.pairs import (
+from benchmarks.comparison.pairs import (
     KINDS,
     Request,
     random_pairs,
     without_contradictions,
 )
+from pairclust import Constraints, InconsistentConstraints
 
 TRUTH = np.repeat([0, 1, 2], [20, 50, 30])
 X = np.random.default_rng(0).normal(size=(100, 2)) + TRUTH[:, None]

@@ -7,9 +7,9 @@ from sklearn.datasets import load_wine, make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import scale
 
-from pairclust.benchmarks.comparison import peers
-from pairclust.benchmarks.comparison.pairs import KINDS, Request
-from pairclust.benchmarks.comparison.trial import Trial
+from benchmarks.comparison import peers
+from benchmarks.comparison.pairs import KINDS, Request
+from benchmarks.comparison.trial import Trial
 
 NEEDS = "needs the peers: pip install --no-deps -r envs/peers.txt"
 

@@ -11,9 +11,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
+from benchmarks.comparison.datasets import Blobs
+from benchmarks.comparison.loading import made_blobs
 from pairclust import ConstrainedSpectral, Constraints
-from pairclust.benchmarks.comparison.datasets import Blobs
-from pairclust.benchmarks.comparison.loading import made_blobs
 from pairclust.methods.constrained_spectral import problem
 
 X, TRUTH = make_blobs(150, 4, centers=8 * np.eye(4)[:3], random_state=0)

@@ -5,8 +5,8 @@ import pytest
 from sklearn.datasets import load_digits
 from sklearn.metrics import adjusted_rand_score
 
+from benchmarks.cosc import AUTHORS_COSC, digits_fit
 from pairclust import COSC, Constraints, InconsistentConstraints
-from pairclust.benchmarks.cosc import AUTHORS_COSC, digits_fit
 from pairclust.constraints.links import known_blocks
 from pairclust.graphs.gaussian_graph import unit_edges
 from pairclust.methods.cosc.graphs import merged_graph

@@ -7,8 +7,8 @@ import pytest
 from sklearn.datasets import load_iris, load_wine, make_moons
 from sklearn.metrics import adjusted_rand_score as ari
 
+from benchmarks.comparison.pairs import KINDS, Request, without_contradictions
 from pairclust import ConstrainedLinkage, ConstrainedSpectral, Constraints
-from pairclust.benchmarks.comparison.pairs import KINDS, Request, without_contradictions
 from pairclust.constraints.errors import DoubtfulPairs, InconsistentConstraints
 
 WINE, CULTIVAR = load_wine(return_X_y=True)

@@ -1,7 +1,7 @@
 # The default method and other tools, on the same draws of pairs: runs to rows, and rows to pages.
 
-from pairclust.benchmarks.comparison import datasets as benchmark_sets
-from pairclust.benchmarks.comparison.plan import TOOLS, Plan
+from benchmarks.comparison import datasets as benchmark_sets
+from benchmarks.comparison.plan import TOOLS, Plan
 
 try:
     PLAN = Plan(BENCHMARK, RAW, FACE_SETS)
@@ -87,7 +87,7 @@ for page in COMPARISONS:
         input:
             rows=[f"{WORK}/benchmark/{job}.csv" for job in PLAN.jobs_of(page)],
             published=[shipped(f"data/pccc-published{part}.csv") for part in ("", "-noisy")],
-            code=code("benchmarks/comparison.py", f"benchmarks.comparison.pages.{maker}"),
+            code=code("benchmarks/comparison.py", *BENCHMARK_FILES),
         output:
             [stem + extra for extra in PAGE_EXTRAS.get(page, [])],
             **page_files(stem),

@@ -17,11 +17,10 @@ def job_data(wildcards):
 
 
 def job_code(wildcards):
-    return code("benchmarks/runs.py", f"benchmarks.comparison.{TOOLS[wildcards.tool].module}")
+    return code("benchmarks/runs.py", *BENCHMARK_FILES)
 
 
 def benchmark_code(wildcards):
     presets = ["cast.embedding_preset", "cast.paper_preset"] if wildcards.name == "video" else []
     command = ["cli.cluster"] if wildcards.name == "speed" else []
-    measure = f"benchmarks.{MEASURES[wildcards.name][0]}"
-    return code("benchmarks/pages.py", measure, *presets, *command)
+    return code("benchmarks/pages.py", *BENCHMARK_FILES, *presets, *command)

@@ -1,6 +1,10 @@
 # Speed, memory and accuracy against the targets. Nothing is downloaded: what is absent is left out.
 
 BENCHMARK = config["benchmark"]
+# The benchmark is no part of the library, so its jobs are told where it is.
+sys.path.insert(0, shipped("workflow"))
+os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [sys.path[0], os.getenv("PYTHONPATH")])))
+BENCHMARK_FILES = sorted((ROOT / "workflow/benchmarks").rglob("*.py"))
 
 
 include: "functions.smk"
@@ -20,7 +24,7 @@ ON_FILM = {
     "annotation": shipped("data/tears-of-steel-faces.csv"),
     "models": MODELS if present_models(MODELS) else None,
 }
-# Each page's module in pairclust.benchmarks, its function, its arguments and the files it reads.
+# Each page's module in benchmarks, its function, its arguments and the files it reads.
 MEASURES = {
     "coding": ("coding", "coding_benchmark", SIZED, []),
     "closure": ("propagation", "closure_benchmark", SIZED, []),

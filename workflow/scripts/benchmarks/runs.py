@@ -1,7 +1,7 @@
 """One tool's runs on one group of data sets."""
 
-from pairclust.benchmarks.comparison.plan import Run
-from pairclust.benchmarks.comparison.runs import scored
+from benchmarks.comparison.plan import Run
+from benchmarks.comparison.runs import scored
 from pairclust.papers.common.job import Job, run
 
 

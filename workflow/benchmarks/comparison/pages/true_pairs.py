@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from pairclust.benchmarks.comparison.pages.common import (
+from benchmarks.comparison.pages.common import (
     Page,
     by_group,
     by_set,
@@ -14,7 +14,7 @@ from pairclust.benchmarks.comparison.pages.common import (
     of,
     section,
 )
-from pairclust.benchmarks.comparison.plan import NO_PAIRS, OURS, SHUFFLED, UNEVEN
+from benchmarks.comparison.plan import NO_PAIRS, OURS, SHUFFLED, UNEVEN
 
 _METHOD = (
     "The default method, with k given, on true pairs of the kinds that people give: n pairs that "

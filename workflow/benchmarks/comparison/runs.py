@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pairclust.benchmarks.comparison.datasets import BLOBS, MADE, VIEWS
-from pairclust.benchmarks.comparison.loading import load_set, made_blobs, stored_pairs
-from pairclust.benchmarks.comparison.pairs import KINDS, Pairs, Request
-from pairclust.benchmarks.comparison.plan import TOOLS, Run
-from pairclust.benchmarks.comparison.trial import Found, Trial
+from benchmarks.comparison.datasets import BLOBS, MADE, VIEWS
+from benchmarks.comparison.loading import load_set, made_blobs, stored_pairs
+from benchmarks.comparison.pairs import KINDS, Pairs, Request
+from benchmarks.comparison.plan import TOOLS, Run
+from benchmarks.comparison.trial import Found, Trial
 from pairclust.core.scores import ari
 from pairclust.core.seeds import derive_seed, generator
 from pairclust.core.threads import serial_libraries

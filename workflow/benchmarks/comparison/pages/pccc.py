@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from pairclust.benchmarks.comparison.pages.common import Page, Target, mean, of, section
-from pairclust.benchmarks.comparison.plan import NO_PAIRS, NOISY_SETS, OURS, TOLD, TOLERANT
+from benchmarks.comparison.pages.common import Page, Target, mean, of, section
+from benchmarks.comparison.plan import NO_PAIRS, NOISY_SETS, OURS, TOLD, TOLERANT
 from pairclust.core.locations import workflow_root
 from pairclust.papers.common import style
 

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from pairclust.benchmarks.comparison.pages.common import by_group, label, mean, of
-from pairclust.benchmarks.comparison.plan import A_TENTH_WRONG, CURVE, NO_PAIRS, OURS, TOLERANT
+from benchmarks.comparison.pages.common import by_group, label, mean, of
+from benchmarks.comparison.plan import A_TENTH_WRONG, CURVE, NO_PAIRS, OURS, TOLERANT
 from pairclust.papers.common import style
 
 NAMES = {TOLERANT: "ours, tolerant", OURS: "ours, strict", "E2CP": "E2CP", "PCKMeans": "PCKMeans"}

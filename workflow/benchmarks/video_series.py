@@ -6,7 +6,7 @@ from pathlib import Path
 import av
 import numpy as np
 
-from pairclust.benchmarks.measure import isolated
+from benchmarks.measure import isolated
 from pairclust.cast import edits
 from pairclust.cast.corrections import Corrections
 from pairclust.cast.folder import Folder

@@ -15,7 +15,7 @@ from scipy import linalg, sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.metrics.pairwise import euclidean_distances
 
-from pairclust.benchmarks.comparison.pairs import Pairs
+from benchmarks.comparison.pairs import Pairs
 from pairclust.core.types import FloatArray, IntArray
 
 

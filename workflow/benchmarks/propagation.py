@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pairclust.benchmarks.measure import benchmark_page, isolated
-from pairclust.benchmarks.true_links import random_links
+from benchmarks.measure import benchmark_page, isolated
+from benchmarks.true_links import random_links
 from pairclust.constraints.links import Constraints
 from pairclust.core.types import IntArray
 from pairclust.papers.voiron2015.genres import load_genres

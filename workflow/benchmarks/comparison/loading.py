@@ -9,7 +9,7 @@ from scipy.io import loadmat
 from sklearn import datasets as bundled
 from sklearn.preprocessing import normalize, scale
 
-from pairclust.benchmarks.comparison.datasets import DATA_SETS, Blobs, DataSet
+from benchmarks.comparison.datasets import DATA_SETS, Blobs, DataSet
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.papers.cao2015.data.orl import load_orl
 from pairclust.papers.voiron2015.genres import load_genres

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pairclust.benchmarks.comparison.pairs import answered, random_pairs
+from benchmarks.comparison.pairs import answered, random_pairs
 from pairclust.constraints.links import Constraints
 from pairclust.core.types import IntArray
 

@@ -3,9 +3,9 @@
 from dataclasses import fields
 from functools import partial
 
-from pairclust.benchmarks.comparison.ours import FITS, Estimator
-from pairclust.benchmarks.comparison.plan import ABLATED
-from pairclust.benchmarks.comparison.trial import Settings
+from benchmarks.comparison.ours import FITS, Estimator
+from benchmarks.comparison.plan import ABLATED
+from benchmarks.comparison.trial import Settings
 from pairclust.methods.constrained_spectral import ConstrainedSpectral
 from pairclust.methods.constrained_spectral.steps import Steps
 

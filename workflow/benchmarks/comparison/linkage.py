@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pairclust.benchmarks.comparison.trial import Settings, Trial
+from benchmarks.comparison.trial import Settings, Trial
 from pairclust.constraints.links import Constraints
 from pairclust.core.types import IntArray
 from pairclust.methods.constrained_linkage import ConstrainedLinkage

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pairclust.benchmarks.comparison.pairs import Pairs
+from benchmarks.comparison.pairs import Pairs
 from pairclust.core.types import FloatArray, IntArray
 
 CHANCE_BINS = (0, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95, 1)

@@ -14,8 +14,9 @@ from typing import Any
 import av
 import pandas as pd
 
-from pairclust.benchmarks import video_series
-from pairclust.benchmarks.measure import benchmark_page, isolated
+from benchmarks import video_series
+from benchmarks.measure import isolated
+from benchmarks.page import Page
 from pairclust.cast.pipeline import Request
 from pairclust.core.scores import matched_accuracy
 from pairclust.core.threads import thread_count
@@ -39,13 +40,11 @@ _METHOD = (
 )
 
 
-def video_benchmark(
-    chunks: Sequence[Path], annotation: Path, models: Path | None
-) -> tuple[pd.DataFrame, str]:
-    """A row a preset, and the page. Nothing is downloaded: what is absent is left out."""
+def video_benchmark(chunks: Sequence[Path], annotation: Path, models: Path | None) -> Page:
+    """A column a preset. Nothing is downloaded: what is absent is left out."""
     if not chunks:
         absent = "Not measured: the film is absent. `snakemake fetch --cores 1` gets it."
-        return pd.DataFrame(columns=["preset"]), f"# {_TITLE}\n\n{absent}\n"
+        return Page(_TITLE, absent, pd.DataFrame(columns=["measure"]))
     truth = pd.read_csv(annotation)
     cast_size = len(numbered_labels(truth["label"])[1])
     presets = {"default": None} if models and find_spec("dlib") else {}
@@ -72,8 +71,7 @@ def video_benchmark(
             "and `snakemake fetch_models --cores 1`."
         )
     columns = pd.DataFrame(rows, dtype=object).rename_axis("measure").reset_index()
-    table = pd.DataFrame([{"preset": name, **row} for name, row in rows.items()])
-    return table, benchmark_page(_TITLE, method, columns, targets)
+    return Page(_TITLE, method, columns, targets)
 
 
 def score_faces(faces: pd.DataFrame, truth: pd.DataFrame) -> dict[str, Any]:

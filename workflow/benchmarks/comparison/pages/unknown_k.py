@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from pairclust.benchmarks.comparison.datasets import MADE
-from pairclust.benchmarks.comparison.pages.common import Page, Target, by_group, label, section
-from pairclust.benchmarks.comparison.plan import FEW, MANY, OURS, SOME, TRUE_ANSWERS, WITHOUT_K
+from benchmarks.comparison.datasets import MADE
+from benchmarks.comparison.pages.common import Page, Target, by_group, label, section
+from benchmarks.comparison.plan import FEW, MANY, OURS, SOME, TRUE_ANSWERS, WITHOUT_K
 
 _METHOD = (
     "The default method with k and without it, on the same true pairs; n is the number of items. "

@@ -4,9 +4,9 @@ from dataclasses import fields
 
 import pandas as pd
 
-from pairclust.benchmarks.comparison.datasets import HELD_OUT
-from pairclust.benchmarks.comparison.pages.common import LEVEL, Page, by_group, section
-from pairclust.benchmarks.comparison.plan import ABLATED, OURS, TOLERANT, WITHOUT_K
+from benchmarks.comparison.datasets import HELD_OUT
+from benchmarks.comparison.pages.common import LEVEL, Page, by_group, section
+from benchmarks.comparison.plan import ABLATED, OURS, TOLERANT, WITHOUT_K
 from pairclust.methods.constrained_spectral.steps import Steps
 
 _METHOD = (

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
-from pairclust.benchmarks.comparison.peers import gaussian_graph
-from pairclust.benchmarks.measure import benchmark_page
-from pairclust.benchmarks.true_links import random_links
+from benchmarks.comparison.peers import gaussian_graph
+from benchmarks.measure import benchmark_page
+from benchmarks.true_links import random_links
 from pairclust.core.types import IntArray
 from pairclust.methods.cosc import COSC
 from pairclust.papers.voiron2015.genres import load_genres

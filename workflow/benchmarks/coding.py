@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pairclust.benchmarks import coding_peers as peers
-from pairclust.benchmarks.coding_peers import Problem
-from pairclust.benchmarks.made_faces import SHAPE, TRACKS, made_tracks
-from pairclust.benchmarks.measure import benchmark_page
+from benchmarks import coding_peers as peers
+from benchmarks.coding_peers import Problem
+from benchmarks.made_faces import SHAPE, TRACKS, made_tracks
+from benchmarks.measure import benchmark_page
 from pairclust.constraints.links import Constraints
 from pairclust.core.threads import serial_libraries
 from pairclust.core.types import FloatArray, IntArray

@@ -15,9 +15,9 @@ from sklearn.neighbors import kneighbors_graph
 from sklearn.semi_supervised import LabelSpreading
 from sklearn.svm import SVC
 
-from pairclust.benchmarks.comparison import quick_loops
-from pairclust.benchmarks.comparison.pairs import without_contradictions
-from pairclust.benchmarks.comparison.trial import Settings, Trial
+from benchmarks.comparison import quick_loops
+from benchmarks.comparison.pairs import without_contradictions
+from benchmarks.comparison.trial import Settings, Trial
 from pairclust.core.types import FloatArray, IntArray
 
 _NEIGHBOURS = 10

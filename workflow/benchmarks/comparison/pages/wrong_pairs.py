@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from pairclust.benchmarks.comparison.pages.common import (
+from benchmarks.comparison.pages.common import (
     Page,
     Target,
     best_settings,
@@ -17,12 +17,12 @@ from pairclust.benchmarks.comparison.pages.common import (
     of,
     section,
 )
-from pairclust.benchmarks.comparison.pages.wrong_pair_figures import (
+from benchmarks.comparison.pages.wrong_pair_figures import (
     NAMES,
     ari_figure,
     reliability_figure,
 )
-from pairclust.benchmarks.comparison.plan import (
+from benchmarks.comparison.plan import (
     A_TENTH_WRONG,
     BRIDGE,
     CURVE,
@@ -35,7 +35,7 @@ from pairclust.benchmarks.comparison.plan import (
     TOLERANT,
     Case,
 )
-from pairclust.benchmarks.comparison.trial import CHANCE_BINS
+from benchmarks.comparison.trial import CHANCE_BINS
 
 _METHOD = (
     "Means over draws and then over data sets, with k given; n is the number of items. Tolerant is "

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from pairclust.benchmarks.comparison.datasets import HELD_OUT, MADE, SEEN, VIEWS
-from pairclust.benchmarks.comparison.plan import OURS, Case, Run
-from pairclust.benchmarks.measure import HARDWARE, shown_table, targets_table
+from benchmarks.comparison.datasets import HELD_OUT, MADE, SEEN, VIEWS
+from benchmarks.comparison.plan import OURS, Case, Run
+from benchmarks.measure import HARDWARE, shown_table, targets_table
 
 GROUPS = (SEEN, HELD_OUT, VIEWS, MADE)
 CASE = list(Case._fields)

@@ -12,8 +12,8 @@ import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from pairclust.benchmarks.comparison.pairs import KINDS, Request
-from pairclust.benchmarks.measure import benchmark_page, isolated
+from benchmarks.comparison.pairs import KINDS, Request
+from benchmarks.measure import benchmark_page, isolated
 from pairclust.constraints.links import Constraints
 from pairclust.core.scores import ari
 from pairclust.core.types import IntArray

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from pairclust.benchmarks.comparison.pages.common import (
+from benchmarks.comparison.pages.common import (
     LEVEL,
     Page,
     Target,
@@ -15,7 +15,7 @@ from pairclust.benchmarks.comparison.pages.common import (
     section,
     shown,
 )
-from pairclust.benchmarks.comparison.plan import OURS, TOOLS, WITHOUT_K
+from benchmarks.comparison.plan import OURS, TOOLS, WITHOUT_K
 
 _CELL = ["data set", "pairs"]
 _METHOD = (

@@ -9,9 +9,9 @@ import pandas as pd
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
-from pairclust.benchmarks.made_faces import FACES, PEOPLE, SHAPE, TRACKS, made_tracks
-from pairclust.benchmarks.measure import benchmark_page, isolated
-from pairclust.benchmarks.true_links import random_links
+from benchmarks.made_faces import FACES, PEOPLE, SHAPE, TRACKS, made_tracks
+from benchmarks.measure import benchmark_page, isolated
+from benchmarks.true_links import random_links
 from pairclust.constraints.links import Constraints
 from pairclust.faces.descriptors import describe
 from pairclust.faces.simulation import FRAME_STEP, simulate_timeline

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from pairclust.benchmarks.comparison import pairs as kinds
-from pairclust.benchmarks.comparison.pairs import Pairs, Request, without_contradictions
-from pairclust.benchmarks.comparison.plan import OURS, SHUFFLED, TOLD, TOLERANT, WITHOUT_K
-from pairclust.benchmarks.comparison.trial import CHANCE_BINS, Found, Settings, Trial
+from benchmarks.comparison import pairs as kinds
+from benchmarks.comparison.pairs import Pairs, Request, without_contradictions
+from benchmarks.comparison.plan import OURS, SHUFFLED, TOLD, TOLERANT, WITHOUT_K
+from benchmarks.comparison.trial import CHANCE_BINS, Found, Settings, Trial
 from pairclust.constraints.errors import DoubtfulPairs
 from pairclust.constraints.links import Constraints
 from pairclust.core.scores import match_clusters

@@ -7,7 +7,7 @@ from itertools import chain, product
 from math import ceil
 from typing import Any, NamedTuple
 
-from pairclust.benchmarks.comparison.datasets import (
+from benchmarks.comparison.datasets import (
     DATA_SETS,
     MADE_SETS,
     PCCC_PERCENTS,
