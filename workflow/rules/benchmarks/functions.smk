@@ -21,6 +21,6 @@ def job_code(wildcards):
 
 
 def benchmark_code(wildcards):
-    presets = ["cast.embedding_preset", "cast.paper_preset"] if wildcards.name == "video" else []
+    presets = VIDEO_MODULES if wildcards.name == "video" else []
     command = ["cli.cluster"] if wildcards.name == "speed" else []
     return code("benchmarks/pages.py", *BENCHMARK_FILES, *presets, *command)

@@ -9,20 +9,15 @@ BENCHMARK_FILES = sorted((ROOT / "workflow/benchmarks").rglob("*.py"))
 
 include: "functions.smk"
 include: "comparison.smk"
+include: "video.smk"
 
 
 BLIP = fetched_files("blip10000-42")
-FILM = fetched_files("tears-of-steel")
 SIZED = {"size": BENCHMARK["size"], "seed": config["seed"]}
 ON_GENRES = {
     "names": ["digits", *(["blip10000-42"] if BLIP else [])],
     "raw_dir": RAW,
     "seed": config["seed"],
-}
-ON_FILM = {
-    "chunks": FILM,
-    "annotation": shipped("data/tears-of-steel-faces.csv"),
-    "models": MODELS if present_models(MODELS) else None,
 }
 # Each page's module in benchmarks, its function, its arguments and the files it reads.
 MEASURES = {
@@ -32,7 +27,7 @@ MEASURES = {
     "cosc": ("cosc", "cosc_benchmark", ON_GENRES, BLIP),
     "scale": ("scale", "scale_benchmark", SIZED, []),
     "speed": ("speed", "speed_benchmark", SIZED, []),
-    "video": ("video", "video_benchmark", ON_FILM, FILM),
+    "video": ("video", "video_benchmark", ON_FILM, VIDEO_INPUTS),
 }
 BENCHMARK_PAGES = [f"{RESULTS}/benchmark/{name}.md" for name in [*COMPARISONS, *MEASURES]]
 
