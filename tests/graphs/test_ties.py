@@ -33,6 +33,28 @@ def test_a_repeated_eigenvalue_gets_the_same_vectors(form, components):
     np.testing.assert_allclose(first.T @ first, np.eye(4), atol=1e-9)
 
 
+def scattered_laplacian(rng, size):
+    """W - D of a random graph of many components, scaled as COSC scales it."""
+    edges = np.triu(rng.random((size, size)) * (rng.random((size, size)) < 1.2 / size), 1)
+    edges += edges.T
+    scale = (edges.sum(axis=1) + rng.random(size) + 0.1) ** -0.5
+    return (edges - np.diag(edges.sum(axis=1))) * scale * scale[:, None]
+
+
+@pytest.mark.parametrize(
+    ("form", "size", "draws"),
+    [(np.asarray, 12, 1500), (np.asarray, 40, 200), (sparse.csr_array, 200, 5)],
+)
+def test_graphs_of_many_components_get_their_top_eigenpairs(form, size, draws):
+    rng = np.random.default_rng(0)
+    for _ in range(draws):
+        matrix, k = scattered_laplacian(rng, size), int(rng.integers(1, 8))
+        values, vectors = top_eigenvectors(form(matrix), k, lower_bound=-2.0)
+        assert abs(values - np.linalg.eigvalsh(matrix)[::-1][:k]).max() < 1e-9
+        assert abs(matrix @ vectors - vectors * values).max() < 1e-6
+        assert abs(vectors.T @ vectors - np.eye(k)).max() < 1e-9
+
+
 @pytest.mark.parametrize("k", [2, 3, 5, 9])
 def test_kmeans_breaks_ties_alike_in_any_basis(k):
     corners = np.repeat(np.r_[np.eye(6), np.zeros((1, 6))], 5, axis=0)

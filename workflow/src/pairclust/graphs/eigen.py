@@ -37,14 +37,14 @@ def top_eigenvectors(
     """
     size = matrix.shape[0]
     if isinstance(matrix, np.ndarray) or size <= max(DENSE_SIZE, 5 * (k + _SPARE_VECTORS)):
-        values, vectors = _dense(matrix, k)
+        values, vectors = _dense(matrix)
     else:
         if lower_bound is None:  # Gershgorin's discs
             diagonal = matrix.diagonal()
             lower_bound = float((diagonal + abs(diagonal) - abs(matrix).sum(axis=1)).min())
         values, vectors = _filtered_iteration(matrix, k, lower_bound, start, tolerance)
     wanted = with_fixed_signs(canonical_vectors(values, vectors, k))
-    return values[:k], np.hstack([wanted, vectors[:, k:]]) if spare else wanted
+    return values[:k], np.hstack([wanted, vectors[:, k : _block_width(k)]]) if spare else wanted
 
 
 def canonical_vectors(values: FloatArray, vectors: FloatArray, k: int) -> FloatArray:
@@ -69,16 +69,16 @@ def _levels(values: FloatArray) -> list[int]:
     return [0, *apart, len(listed)]
 
 
-def _dense(matrix: Any, k: int) -> tuple[FloatArray, FloatArray]:
-    """At least ``k`` eigenpairs, and all that tie with the last of those."""
-    size = matrix.shape[0]
+def _block_width(k: int) -> int:
+    return k + max(_SPARE_VECTORS, k // 3)
+
+
+def _dense(matrix: Any) -> tuple[FloatArray, FloatArray]:
+    """Every eigenpair. Asked for a range that holds a repeated eigenvalue, as a graph of several
+    components has, LAPACK may fail, come up short, or return vectors that are no eigenvectors.
+    """
     if not isinstance(matrix, np.ndarray):
-        matrix = matrix.toarray() if sparse.issparse(matrix) else matrix @ np.eye(size)
-    if k < size:
-        values, vectors = linalg.eigh(matrix, subset_by_index=(size - k - 1, size - 1))
-        # LAPACK's search by index can come up short inside a repeated eigenvalue.
-        if len(values) > k and _levels(values)[1] == 1:
-            return values[::-1], vectors[:, ::-1]
+        matrix = matrix.toarray() if sparse.issparse(matrix) else matrix @ np.eye(matrix.shape[0])
     values, vectors = linalg.eigh(matrix, driver="evd")
     return values[::-1], vectors[:, ::-1]
 
@@ -92,7 +92,7 @@ def _filtered_iteration(
     graph has, and it can start from the last sweep's vectors.
     """
     size = matrix.shape[0]
-    width = k + max(_SPARE_VECTORS, k // 3)
+    width = _block_width(k)
     block = np.empty((size, 0)) if start is None else start[:, :width]
     drawn = np.random.default_rng(0).standard_normal((size, width - block.shape[1]))
     block = np.hstack([block, drawn])
@@ -115,7 +115,7 @@ def _filtered_iteration(
         degree = min(16 / fastest, 1 + np.log(4 * residual / goal) / slowest, _MAX_DEGREE)
         block = _chebyshev(matrix, block, image, centre, radius, max(int(degree), 2))
     if size <= _DENSE_FALLBACK_SIZE:
-        return _dense(matrix, k)
+        return _dense(matrix)
     from sklearn.exceptions import ConvergenceWarning
 
     warnings.warn(
