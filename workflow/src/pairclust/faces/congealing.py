@@ -5,12 +5,13 @@ A face is a square of ``SIDE`` pixels with the detector's box in its central ``I
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import cv2
 import numpy as np
-from numba import njit
 from sklearn.cluster import KMeans
 
+from pairclust.core.jit import compiled
 from pairclust.core.seeds import draw_seed
 from pairclust.core.threads import parallel_map, serial_libraries
 from pairclust.core.types import FloatArray, Pixels
@@ -130,7 +131,7 @@ def _unit(rows: FloatArray) -> FloatArray:
     return rows / np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-3)[:, None]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _pixels_at(points: FloatArray, pose: FloatArray) -> np.ndarray:
     cos, sin = np.exp(pose[3]) * np.cos(pose[2]), np.exp(pose[3]) * np.sin(pose[2])
     pixels = np.empty(len(points), np.int64)
@@ -142,7 +143,7 @@ def _pixels_at(points: FloatArray, pose: FloatArray) -> np.ndarray:
     return pixels
 
 
-@njit(cache=True, nogil=True, fastmath=True, forceinline=True)  # Rounds alike, cached or not.
+@partial(compiled, fastmath=True, forceinline=True)  # Rounds alike, cached or not.
 def _log_likelihood(
     points: FloatArray, field: FloatArray, memberships: Pixels, pose: FloatArray
 ) -> float:
@@ -157,7 +158,7 @@ def _log_likelihood(
     return total + np.log(product)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _improve(
     points: FloatArray, field: FloatArray, steps: FloatArray, memberships: Pixels, pose: FloatArray
 ) -> None:

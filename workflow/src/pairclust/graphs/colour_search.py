@@ -1,11 +1,11 @@
 """The search for a colouring of a graph in which no vertex is easy."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from pairclust.constraints.errors import InconsistentConstraints, Link
 from pairclust.constraints.pairs import matrix_pairs
+from pairclust.core.jit import compiled
 from pairclust.core.types import IntArray
 
 _FOUND, _IMPOSSIBLE, _UNDECIDED = range(3)
@@ -34,7 +34,7 @@ def search(graph: sparse.csr_array, wishes: IntArray, names: IntArray) -> IntArr
     )
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _backtrack(
     starts: IntArray, ends: IntArray, wishes: IntArray, steps: int
 ) -> tuple[int, IntArray]:
@@ -81,7 +81,7 @@ def _backtrack(
     return _UNDECIDED, colours
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _tabu(
     starts: IntArray,
     ends: IntArray,

@@ -3,12 +3,12 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy import linalg, sparse
 
 from pairclust.constraints.blocks import Blocks
 from pairclust.constraints.links import Constraints, known_blocks
 from pairclust.constraints.pairs import pair_matrix
+from pairclust.core.jit import compiled
 from pairclust.core.threads import row_blocks
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.spectral import spectral_labels
@@ -96,7 +96,7 @@ def _least_given_each(covariance: FloatArray, cannot: IntArray) -> FloatArray:
     return covariance - np.maximum(drop, drop.T)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _keep_largest_products(factors: FloatArray, largest: FloatArray) -> None:
     """Raise the lower triangle of ``largest`` to the outer product of each row of ``factors``."""
     for i in range(len(largest)):

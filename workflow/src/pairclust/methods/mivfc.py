@@ -4,10 +4,10 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy.special import xlogy
 
 from pairclust.constraints.links import Constraints
+from pairclust.core.jit import compiled
 from pairclust.core.settings import check_choice, check_count, check_number
 from pairclust.core.threads import parallel_map, row_blocks
 from pairclust.core.types import FloatArray, IntArray, Pixels, Seed
@@ -116,7 +116,7 @@ def mutual_information(bins: Pixels) -> FloatArray:
     return np.divide(single + single[:, None], 2 * joint, out=np.ones_like(joint), where=joint > 0)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _joint_entropies(
     counters: IntArray, by_bin: IntArray, sizes: IntArray, terms: FloatArray
 ) -> FloatArray:

@@ -2,13 +2,14 @@
 
 import warnings
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy.optimize import minimize
 
 from pairclust.constraints.links import Constraints
+from pairclust.core.jit import compiled
 from pairclust.core.pca import principal_components
 from pairclust.core.settings import check_count, check_number
 from pairclust.core.types import FloatArray, IntArray, Seed
@@ -96,7 +97,7 @@ def logistic_loss(
     return loss + penalty * np.sum(projection**2), np.append(gradient, slope)
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc"})
+@partial(compiled, fastmath={"reassoc"})
 def _pair_loss(
     projected: FloatArray, bias: float, pairs: IntArray, sign: float, pull: FloatArray
 ) -> tuple[float, float]:

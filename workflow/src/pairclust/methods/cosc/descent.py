@@ -9,8 +9,8 @@ On the indicator of a set, F is (cut + gamma violations) V / (vol(set) vol(rest)
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from pairclust.core.jit import compiled
 from pairclust.core.types import FloatArray, IntArray
 
 _FIRST_SWEEPS = 10
@@ -32,7 +32,7 @@ class CutGraph(NamedTuple):
     """The weight of each vertex's edges to the rest of the whole graph."""
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def descend(graph: CutGraph, gamma: float, f: FloatArray, flows: FloatArray) -> FloatArray:
     """A vector with no higher F than ``f``. ``flows``, the inner dual, is updated in place."""
     masses = graph.volumes + 0.1 * graph.volumes.mean()
@@ -53,7 +53,7 @@ def descend(graph: CutGraph, gamma: float, f: FloatArray, flows: FloatArray) -> 
     return f
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def ratio_and_pull(
     graph: CutGraph, gamma: float, f: FloatArray, order: IntArray
 ) -> tuple[float, FloatArray]:
@@ -83,7 +83,7 @@ def ratio_and_pull(
     return value, pull
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def inner_solution(
     graph: CutGraph, masses: FloatArray, pull: FloatArray, c: float, flows: FloatArray, sweeps: int
 ) -> tuple[FloatArray, IntArray]:
@@ -119,7 +119,7 @@ def inner_solution(
     return f, order
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _level(f: FloatArray, masses: FloatArray, order: IntArray, c: float, sign: int) -> float:
     """The level that the lowest values rise to if c is poured on them; for -1, the reverse."""
     level, mass, moment = np.inf, 0.0, c
@@ -133,7 +133,7 @@ def _level(f: FloatArray, masses: FloatArray, order: IntArray, c: float, sign: i
     return sign * level
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def best_threshold(graph: CutGraph, gamma: float, f: FloatArray) -> tuple[float, float, int, float]:
     """Among the sets {f > t}: the lowest penalised cut, its plain cut, its violations, and t.
 
@@ -168,7 +168,7 @@ def best_threshold(graph: CutGraph, gamma: float, f: FloatArray) -> tuple[float,
     return best
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def components(graph: CutGraph) -> IntArray:
     """Numbered by first vertex. SciPy's checks take longer than a small graph's whole descent."""
     parent = np.arange(len(graph.volumes))

@@ -7,8 +7,8 @@ Arrays over clusters and items have a row a cluster.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from pairclust.core.jit import compiled
 from pairclust.core.types import FloatArray, IntArray
 
 _MAX_BETA = 50.0
@@ -55,7 +55,7 @@ def log_densities(points: FloatArray, shares: FloatArray) -> FloatArray:
     return -np.einsum("cdi,cdi->ci", whitened, whitened) / 2 - volumes
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def gibbs_sweep(
     labels: IntArray, support: FloatArray, noisy: FloatArray, weights: FloatArray, beta: float
 ) -> None:
