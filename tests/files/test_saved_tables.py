@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from pairclust.files.view_set import read_items
+from pairclust.files.items import read_views
 from pairclust.files.views import Choices, read_view
 
 X = np.random.default_rng(0).normal(6, 2, (30, 2)).round(2)
@@ -183,11 +183,11 @@ def test_a_table_of_categories_alone():
 def test_options_apply_to_the_views_that_have_the_column():
     Path("a.csv").write_text("id,x\np,1\nq,2\n")
     Path("b.csv").write_text("id,title,zip\nq,Two,007\np,One,010\n")
-    items = read_items([Path("a.csv"), Path("b.csv")], Choices(show=["title", "zip"]))
+    items = read_views([Path("a.csv"), Path("b.csv")], Choices(show=["title", "zip"]))
     assert items.shown == {"title": ["One", "Two"], "zip": ["010", "007"]}
     assert items.views[1].tolist() == [[10], [7]]
     with pytest.raises(ValueError, match=r"no view has a column 'titel' \(did you mean title"):
-        read_items([Path("b.csv")], Choices(ignore=["titel"]))
+        read_views([Path("b.csv")], Choices(ignore=["titel"]))
 
 
 @pytest.mark.parametrize(

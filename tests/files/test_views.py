@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pairclust.files.view_set import read_items
+from pairclust.files.items import read_views
 from pairclust.files.views import read_view
 
 ROWS = [[1.5, -2.0], [3.25, 4.0], [0.0, 10.0]]
@@ -110,7 +110,7 @@ def test_views_are_matched_by_id(tmp_path):
     first = saved(tmp_path, "id,x\n2,20\n0,0\n1,10\n", "a.csv")
     second = saved(tmp_path, "id,y\n1,11\n2,21\n0,1\n", "b.csv")
     np.save(tmp_path / "c.npy", [2, 12, 22])
-    ids, views, *_ = read_items([first, second, tmp_path / "c.npy"])
+    ids, views, *_ = read_views([first, second, tmp_path / "c.npy"])
     assert ids == ["2", "0", "1"]
     assert np.hstack(views).tolist() == [[20, 21, 22], [0, 1, 2], [10, 11, 12]]
 
@@ -127,7 +127,7 @@ def test_views_are_matched_by_id(tmp_path):
 def test_views_that_do_not_match(tmp_path, others, message):
     texts = ["id,x\na,1\nb,2\n", *others]
     with pytest.raises(ValueError, match=message):
-        read_items([saved(tmp_path, text, f"{n}.csv") for n, text in enumerate(texts)])
+        read_views([saved(tmp_path, text, f"{n}.csv") for n, text in enumerate(texts)])
 
 
 def test_a_row_of_totals_is_refused_but_an_item_may_be_called_total(tmp_path):

@@ -37,7 +37,9 @@ def embed_texts(texts: Sequence[str], model: str | None = None) -> FloatArray:
 
 def embed_pictures(paths: Sequence[Path], model: str | None = None) -> FloatArray:
     """A damaged picture is named in a warning, and its row is NaN."""
-    rows = _cached(paths, Path.read_bytes, _unless_damaged, _picture_encoder, model or PICTURE_MODEL)
+    rows = _cached(
+        paths, Path.read_bytes, _unless_damaged, _picture_encoder, model or PICTURE_MODEL
+    )
     gap = np.nan * next(iter(rows.values()), np.ones(1))
     return _of_unit_length([rows.get(path, gap) for path in paths])
 

@@ -11,7 +11,7 @@ from pairclust.cast.corrections import Corrections, one_line, ordered
 from pairclust.cast.words import listed
 from pairclust.constraints.errors import InconsistentConstraints, Link
 from pairclust.core.names import name_key
-from pairclust.files.item_ids import ItemIndex
+from pairclust.files.item_tables import ItemIndex
 from pairclust.files.links import link_table, listed_links
 from pairclust.files.tables import protected, read_table
 from pairclust.files.writing import csv_lines, replacing

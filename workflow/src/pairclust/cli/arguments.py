@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from pairclust.files.writing import STANDARD_STREAM, is_standard_output
 
 if TYPE_CHECKING:
-    from pairclust.files.view_set import Items
+    from pairclust.files.items import Items
 
 
 def count(text: str) -> int:
@@ -67,19 +67,19 @@ def add_error_rate(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--error-rate",
         type=error_rate,
-        default=0,
         metavar="RATE",
-        help="the share of pairs that may be wrong, such as 0.05, or 'auto' (default: 0)",
+        help="the share of pairs that may be wrong, such as 0.05, or 'auto'; 0 makes them rules "
+        "(default: a pair holds unless the other pairs speak against it)",
     )
 
 
 def read_items(args: argparse.Namespace, show: Sequence[str] = ()) -> "Items":
     """Read the views as ``add_views``'s options say, and print what was read."""
-    from pairclust.files import view_set
+    from pairclust.files.items import read_views
     from pairclust.files.views import Choices
 
     choices = Choices(args.id, args.ignore, args.categorical, show, args.fill_missing, args.header)
-    items = view_set.read_items(args.views, choices)
+    items = read_views(args.views, choices)
     for view in items.files:
         print(shown(view.summary()), flush=True)
     return items

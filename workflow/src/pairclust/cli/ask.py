@@ -16,12 +16,12 @@ from pairclust.cli.arguments import (
     reporting_beside,
     shown,
 )
-from pairclust.cli.knowledge import Knowledge, add_knowledge, read_knowledge
+from pairclust.cli.supervision import Supervision, add_supervision, read_supervision
 from pairclust.files.writing import STANDARD_STREAM
 
 if TYPE_CHECKING:
     from pairclust.files.answers import AnswerFile
-    from pairclust.files.view_set import Items
+    from pairclust.files.items import Items
     from pairclust.questions.session import Questions
 
 _PROMPT = "[s]ame, [d]ifferent, s[k]ip, [u]ndo, [q]uit"
@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="the answers so far, if any; each new one is added at once",
     )
-    add_knowledge(parser)
+    add_supervision(parser)
     add("-k", type=count, help="the number of clusters, if it is certain; it saves questions")
     add_error_rate(parser)
     add(
@@ -83,9 +83,9 @@ def _ask(args: argparse.Namespace) -> None:
             raise ValueError(f"-k {args.k} is more than the number of items, {len(items.ids)}")
     with answer_file(args.links, items.ids) as file:
         earlier = constraints_of(file.table, items.ids, args.links, votes=True)
-        known, interrupted = read_knowledge(args, items, earlier), False
+        known, interrupted = read_supervision(args, items, {args.links: earlier}), False
         try:
-            questions = Questions(items.views, known.links, args.k, args.error_rate)
+            questions = Questions(items.views, known.links, args.k, args.error_rate or 0)
             try:
                 _converse(questions, file, items, tolerant=bool(args.error_rate))
             except KeyboardInterrupt:
@@ -127,7 +127,7 @@ def _converse(questions: "Questions", file: "AnswerFile", items: "Items", tolera
         print("Every item is placed, and no check is left." if tolerant else "Every pair is known.")
 
 
-def _write_clusters(args: argparse.Namespace, items: "Items", known: Knowledge) -> None:
+def _write_clusters(args: argparse.Namespace, items: "Items", known: Supervision) -> None:
     from pairclust.cli.fitting import fit_model
     from pairclust.cli.naming import cluster_names
     from pairclust.files.labels import write_labels

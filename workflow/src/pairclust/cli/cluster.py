@@ -13,7 +13,7 @@ from pairclust.cli.arguments import (
     read_items,
     reporting_beside,
 )
-from pairclust.cli.knowledge import add_knowledge, read_knowledge
+from pairclust.cli.supervision import add_supervision, read_supervision
 from pairclust.methods.catalogue import BUILT_IN, find_method
 
 _PICTURES = (".png", ".pdf", ".svg")
@@ -24,8 +24,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_views(parser)
     add = parser.add_argument
     add("-k", type=count, help="the number of clusters (default: estimate it)")
-    add("--links", type=Path, metavar="FILE", help="a, b, relation and, optionally, confidence")
-    add_knowledge(parser)
+    add(
+        "--links",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a, b, relation and, optionally, confidence and who; may be repeated",
+    )
+    add_supervision(parser)
     add_error_rate(parser)
     add(
         "--method",
@@ -58,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     extras = [args.details, args.broken, args.suspects, args.plot]
-    check_outputs([args.output, *extras], [*args.views, args.links, args.tracks, args.labels])
+    check_outputs([args.output, *extras], [*args.views, *args.links, args.tracks, args.labels])
     check_outputs(extras, [args.like])  # The labels may replace the earlier ones.
     with reporting_beside([args.output, *extras]):
         _cluster(args)
@@ -80,7 +87,8 @@ def _cluster(args: argparse.Namespace) -> None:
     ids = items.ids
     if (args.k or 0) > len(ids):
         raise ValueError(f"-k {args.k} is more than the number of items, {len(ids)}")
-    known = read_knowledge(args, items, args.links and read_links(args.links, ids, votes=True))
+    links = {path: read_links(path, ids, votes=True) for path in args.links}
+    known = read_supervision(args, items, links)
     earlier = args.like and read_clusters(args.like, ids, items.id_columns)
     if args.suspects and not method.takes("error_rate"):
         raise ValueError(f"{method.name} takes every pair as true, so it has no --suspects")

@@ -10,12 +10,12 @@ import numpy as np
 from scipy import sparse
 
 from pairclust.cli.arguments import shown
-from pairclust.cli.knowledge import Knowledge
+from pairclust.cli.supervision import Supervision
 from pairclust.constraints.errors import DoubtfulPairs, InconsistentConstraints
 from pairclust.constraints.links import listed_votes, rules_and_votes
 from pairclust.core.types import IntArray
+from pairclust.files.items import Items
 from pairclust.files.links import in_own_ids
-from pairclust.files.view_set import Items
 from pairclust.methods.catalogue import BUILT_IN, Method
 
 _DEFAULT = next(iter(BUILT_IN))
@@ -31,19 +31,18 @@ def build_model(method: Method, args: argparse.Namespace) -> Any:
     if args.views[1:] and not method.several_views:
         several = " or ".join(name for name, other in BUILT_IN.items() if other.several_views)
         raise ValueError(f"{method.name} takes one view; for several, use {several}")
-    if args.error_rate:
-        if not method.takes("error_rate"):
-            raise ValueError(
-                f"{method.name} cannot use --error-rate, as it takes every pair as true; "
-                f"{_DEFAULT} can"
-            )
+    if method.takes("error_rate") and args.error_rate is not None:
         settings["error_rate"] = args.error_rate
+    elif args.error_rate:
+        raise ValueError(
+            f"{method.name} cannot use --error-rate, as it takes every pair as true; {_DEFAULT} can"
+        )
     if args.k and not method.takes("n_clusters"):
         warnings.warn(f"{method.name} takes no n_clusters, so -k is not used", stacklevel=2)
     return method.build(args.k, args.seed, settings)
 
 
-def fit_model(method: Method, model: Any, items: Items, known: Knowledge) -> IntArray:
+def fit_model(method: Method, model: Any, items: Items, known: Supervision) -> IntArray:
     if not method.own and any(map(sparse.issparse, items.views)):
         from sklearn.utils import get_tags
 
@@ -72,7 +71,7 @@ def fit_model(method: Method, model: Any, items: Items, known: Knowledge) -> Int
         raise in_own_ids(error, items.ids, known.source, advice) from None
 
 
-def has_confidences(known: Knowledge) -> bool:
+def has_confidences(known: Supervision) -> bool:
     return bool(np.any(listed_votes(known.pairs).confidence < 1))
 
 

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
-from pairclust.cli import startup
-
 _COMMANDS = {
     "cluster": "cluster your own data, with must-link and cannot-link pairs",
     "propagate": "list every pair that follows from the given ones",
@@ -23,16 +21,12 @@ _INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code: 0, 1 for bad input, 2 for bad usage."""
     words = list(sys.argv[1:] if argv is None else argv)
-    if argv is None:  # The process is ours.
-        startup.collect_garbage_seldom()
     args = _parse(words)
     from pairclust.core.progress import showing_progress
 
     try:
         with warnings.catch_warnings(), showing_progress():
             warnings.showwarning = _show_warning
-            if argv is None and words[0] == "cluster":
-                startup.import_sklearn()
             return args.run(args) or 0
     except (ValueError, OSError, MemoryError) as error:
         print(f"pairclust: error: {_one_line(error)}", file=sys.stderr)

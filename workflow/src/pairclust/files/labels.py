@@ -7,8 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from pairclust.core.names import name_key
-from pairclust.files.item_ids import ItemIndex
-from pairclust.files.item_tables import item_rows, read_item_table
+from pairclust.files.item_tables import ItemIndex, item_rows, read_item_table
 from pairclust.files.number_cells import MISSING, without_decimals
 from pairclust.files.tables import protected, write_table
 

@@ -12,7 +12,7 @@ from pairclust.constraints import frames
 from pairclust.constraints.errors import InconsistentConstraints, Link
 from pairclust.constraints.links import Constraints
 from pairclust.core.types import FloatArray
-from pairclust.files.item_ids import ItemIndex
+from pairclust.files.item_tables import ItemIndex
 from pairclust.files.number_cells import is_word
 from pairclust.files.source import Row, Source, trimmed
 from pairclust.files.tables import no_header, protected, table_below, write_table

@@ -13,7 +13,6 @@ import pandas as pd
 from pairclust.core.names import find_name
 from pairclust.core.types import IntArray
 from pairclust.files.number_cells import is_number
-from pairclust.files.number_cells import numbers as numbers
 from pairclust.files.source import Row, Source, require_engine, trimmed
 from pairclust.files.writing import csv_lines, replacing
 

@@ -8,7 +8,7 @@ from scipy import sparse
 from pairclust.cli.results.profiles import comparable
 from pairclust.core.pca import principal_components
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.files.view_set import Items
+from pairclust.files.items import Items
 from pairclust.graphs.neighbours import nearest_neighbours
 
 _MOST_POINTS = 10_000

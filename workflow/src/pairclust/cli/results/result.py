@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from pairclust.cli.knowledge import Knowledge
+from pairclust.cli.supervision import Supervision
 from pairclust.constraints.errors import Link
 from pairclust.core.types import BoolArray, FloatArray, IntArray, Kind
+from pairclust.files.items import Items
 from pairclust.files.labels import as_cell
 from pairclust.files.tables import protected, write_table
-from pairclust.files.view_set import Items
 from pairclust.methods.catalogue import Method
 
 SURE = 0.8
@@ -23,7 +23,7 @@ SURE = 0.8
 @dataclass
 class Result:
     items: Items
-    known: Knowledge
+    known: Supervision
     method: Method
     model: Any
     clusters: IntArray

@@ -11,7 +11,8 @@ from sklearn.preprocessing import scale
 
 from pairclust.core.names import name_key
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.files.tables import numbers, read_rows, read_table
+from pairclust.files.number_cells import numbers
+from pairclust.files.tables import read_rows, read_table
 from pairclust.papers.voiron2015.genre_choice import BUNDLED, CODES, PUBLIC, TRUTH, feature_file
 
 _GENRE_COLUMNS = ("genre", "category")

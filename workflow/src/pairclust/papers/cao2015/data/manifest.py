@@ -8,7 +8,7 @@ import pandas as pd
 from pairclust.core.types import IntArray
 from pairclust.faces.descriptors import resized
 from pairclust.files.tables import read_table
-from pairclust.files.track_columns import (
+from pairclust.files.tracks import (
     check_tracks,
     is_filled,
     require_cells,

@@ -8,7 +8,7 @@ import numpy as np
 from pairclust.core.types import FloatArray, IntArray, Pixels
 from pairclust.faces.views import VIEWS
 from pairclust.files.tables import read_table, whole_numbers
-from pairclust.files.track_columns import check_tracks, tracks_and_frames
+from pairclust.files.tracks import check_tracks, tracks_and_frames
 from pairclust.papers.cao2015.data.face_set import FaceSet
 from pairclust.papers.cao2015.data.locations import FaceFiles
 from pairclust.papers.cao2015.data.mat_file import read_mat

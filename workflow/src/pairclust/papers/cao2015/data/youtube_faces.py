@@ -12,7 +12,8 @@ import numpy as np
 from pairclust.core.types import Pixels
 from pairclust.faces.crops import cut_box
 from pairclust.files.source import Source
-from pairclust.files.tables import numbers, table_below
+from pairclust.files.number_cells import numbers
+from pairclust.files.tables import table_below
 from pairclust.papers.cao2015.data.face_set import FaceSet
 from pairclust.papers.cao2015.data.images import CROP_SHAPE, read_image
 from pairclust.papers.cao2015.data.locations import FaceFiles

@@ -2,6 +2,7 @@
 
 import argparse
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,13 +10,13 @@ from pairclust.cli.arguments import counted, shown
 
 if TYPE_CHECKING:
     from pairclust.constraints.links import Constraints
+    from pairclust.files.items import Items
     from pairclust.files.labels import Labels
-    from pairclust.files.view_set import Items
 
 _LABELS_LISTED = 8
 
 
-class Knowledge(NamedTuple):
+class Supervision(NamedTuple):
     links: "Constraints"
     """Everything, for a method."""
     pairs: "Constraints"
@@ -24,26 +25,26 @@ class Knowledge(NamedTuple):
     source: str
 
 
-def add_knowledge(parser: argparse.ArgumentParser) -> None:
+def add_supervision(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--labels", type=Path, metavar="FILE", help="the classes of some items: id, label")
     add("--tracks", type=Path, metavar="FILE", help="id, track and, optionally, frame and video")
 
 
-def read_knowledge(
-    args: argparse.Namespace, items: "Items", links: "Constraints | None"
-) -> Knowledge:
-    """Join the pairs of ``args.links``, already read, with the tracks and the labels."""
+def read_supervision(
+    args: argparse.Namespace, items: "Items", links: "Mapping[Path, Constraints]"
+) -> Supervision:
+    """Join the pairs of the links files, already read, with the tracks and the labels."""
     from pairclust.constraints.errors import InconsistentConstraints
     from pairclust.constraints.links import Constraints, combined
     from pairclust.files.labels import read_labels
     from pairclust.files.links import in_own_ids
     from pairclust.files.tracks import read_tracks
 
-    source = " and ".join(map(str, filter(None, (args.links, args.tracks, args.labels))))
-    pairs = Constraints(len(items.ids)) if links is None else links
-    if args.links:
-        _print_pairs(args.links, pairs)
+    source = " and ".join(map(str, filter(None, (*links, args.tracks, args.labels))))
+    pairs = combined(Constraints(len(items.ids)), *links.values())
+    for path, listed_pairs in links.items():
+        _print_pairs(path, listed_pairs)
     labels = read_labels(args.labels, items.ids, items.id_columns) if args.labels else None
     if labels is not None:
         sizes = Counter(filter(None, labels))
@@ -63,7 +64,7 @@ def read_knowledge(
         everything = pairs if labels is None else combined(Constraints.from_labels(labels), pairs)
     except InconsistentConstraints as error:
         raise in_own_ids(error, items.ids, source) from None
-    return Knowledge(everything, pairs, labels, source)
+    return Supervision(everything, pairs, labels, source)
 
 
 def _print_pairs(path: Path, links: "Constraints") -> None:

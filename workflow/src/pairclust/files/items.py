@@ -17,13 +17,19 @@ class Items(NamedTuple):
     shown: dict[str, list[str]]
     """The cells of the columns to show, in that order."""
     files: list[View]
+    pictures: Sequence[Path] = ()
+    """Each item's picture, if a folder was read."""
+
+    def cells(self, item: int) -> dict[str, str]:
+        """The item's row, by column, for a person to read."""
+        return {name: cells[item] for name, cells in self.shown.items()}
 
     @property
     def id_columns(self) -> list[str]:
         return [file.id_column for file in self.files if file.id_column]
 
 
-def read_items(paths: Sequence[Path], choices: Choices = Choices()) -> Items:  # noqa: B008
+def read_views(paths: Sequence[Path], choices: Choices = Choices()) -> Items:  # noqa: B008
     views = read_each(paths, choices)
     named = [view for view in views if view.ids is not None]
     leader = (named or views)[0]
