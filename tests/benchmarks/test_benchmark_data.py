@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.comparison.datasets import DATA_SETS, HELD_OUT, PCCC_PERCENTS
 from benchmarks.comparison.loading import load_set, stored_pairs
-from pairclust.core.locations import workflow_root
+from pairclust.core.sources import workflow_root
 from pairclust.papers.common.sources import sources
 
 PUBLISHED = pd.read_csv(workflow_root() / "data/pccc-published.csv", index_col=[0, 1]).sort_index()

@@ -20,8 +20,7 @@ from benchmarks.comparison.pages import (
 from benchmarks.comparison.pages.common import markdown, read_rows
 from benchmarks.comparison.plan import OURS, TOLERANT, WITHOUT_K, Plan, Run
 from benchmarks.comparison.runs import _outcomes, scored
-from pairclust.core.locations import workflow_root
-from pairclust.core.sources import module_file, with_imports
+from pairclust.core.sources import module_file, with_imports, workflow_root
 
 SETTINGS = yaml.safe_load((workflow_root() / "config/config.yaml").read_text())["benchmark"]
 SETTINGS |= {"draws": 5, "study_draws": 2, "ablation_draws": 1, "share_on_large_sets": 0.33}

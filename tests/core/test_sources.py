@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from pairclust.core.locations import PACKAGE
-from pairclust.core.sources import module_file, with_imports
+from pairclust.core.sources import PACKAGE, module_file, with_imports
 
 LIST_LOADED = """
 import runpy, sys
@@ -22,34 +21,34 @@ def followed(tmp_path, text):
 
 def test_every_file_that_python_loads_is_followed(tmp_path):
     text = (
-        "import pairclust.graphs.sparse_coding.dictionary\n"
+        "import pairclust.graphs.sparse_coding\n"
         "from pairclust import SpectralLearning\n"
         "from pairclust.methods.cosc import descent\n"
     )
     found = followed(tmp_path, text)
     line = [sys.executable, "-c", LIST_LOADED, tmp_path / "script.py"]
     loaded = {Path(file) for file in subprocess.check_output(line, text=True).splitlines()}
-    assert module_file("graphs.sparse_coding.reference") in loaded  # Only the __init__ imports it.
+    assert module_file("methods.cosc.splits") in loaded  # Only the __init__ imports it.
     assert loaded <= found
-    assert module_file("methods.cmvfc") not in found
+    assert module_file("methods.subspace") not in found
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "import pairclust",
-        "import os, pairclust.methods.cmvfc as method",
+        "import os, pairclust.methods.subspace as method",
         "from pairclust import *",
         "from pairclust import (\n    SSC,  # (first)\n    CMVFC as Method,\n)",
-        "from pairclust.methods import cmvfc",
-        "def job():\n    from pairclust.methods.cmvfc import CMVFC",
+        "from pairclust.methods import subspace",
+        "def job():\n    from pairclust.methods.subspace import CMVFC",
         "try:\n    pass\nexcept OSError:\n    from pairclust import CMVFC",
         "if TYPE_CHECKING:\n    pass\nelse:\n    from pairclust import CMVFC",
     ],
 )
 def test_each_way_to_import_is_followed(tmp_path, text):
     parents = {PACKAGE / "__init__.py", module_file("methods")}
-    assert {module_file("methods.cmvfc"), *parents} <= followed(tmp_path, text)
+    assert {module_file("methods.subspace"), *parents} <= followed(tmp_path, text)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from pairclust import Constraints
-from pairclust.core.locations import workflow_root
+from pairclust.core.sources import workflow_root
 from pairclust.faces.sampling import recut_tracks, sample_faces
 
 TRACKS = np.array([7, 2, 7, 7, 5, 2, 7, 7, 2])

@@ -8,9 +8,9 @@ from sklearn.metrics import adjusted_rand_score
 from benchmarks.cosc import AUTHORS_COSC, digits_fit
 from pairclust import COSC, Constraints, InconsistentConstraints
 from pairclust.constraints.links import known_blocks
-from pairclust.graphs.gaussian_graph import unit_edges
-from pairclust.methods.cosc.graphs import merged_graph
-from pairclust.methods.cosc.recursion import recursive_split
+from pairclust.graphs.affinity import unit_edges
+from pairclust.methods.cosc import recursive_split
+from pairclust.methods.cosc.splits import merged_graph
 
 
 def true_links(classes, count, rng):

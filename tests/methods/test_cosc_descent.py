@@ -12,7 +12,7 @@ from pairclust.methods.cosc.descent import (
     components,
     descend,
     inner_solution,
-    ratio_and_pull,
+    ratio_and_subgradient,
 )
 
 SIZE = 12
@@ -48,7 +48,7 @@ def test_the_inner_solution_is_cvxpys(case, c):
 def test_descent_and_thresholding_never_raise_the_ratio(case):
     graph, rng = case
     start = rng.normal(size=SIZE)
-    before = ratio_and_pull(graph, 0.3, start, np.argsort(start))[0]
+    before = ratio_and_subgradient(graph, 0.3, start, np.argsort(start))[0]
     assert before == pytest.approx(ratio(graph, 0.3, start))
     f = descend(graph, 0.3, start, np.zeros(25))
     assert best_threshold(graph, 0.3, f)[0] - 1e-9 <= ratio(graph, 0.3, f) < before

@@ -8,8 +8,7 @@ from scipy.stats import multivariate_normal
 
 from pairclust import HMRF, Constraints
 from pairclust.core.scores import matched_accuracy
-from pairclust.methods.hmrf import spread_links
-from pairclust.methods.hmrf.simulated_field import best_beta, gibbs_sweep, log_densities
+from pairclust.methods.hmrf import best_beta, gibbs_sweep, log_densities, spread_links
 
 
 def test_tracks_overrule_the_features_of_their_stray_items():

@@ -8,8 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.estimator_checks import check_estimator
 
 from pairclust import COSC, Constraints, SpectralLearning
-from pairclust.graphs.components import DisconnectedGraph
-from pairclust.graphs.gaussian_graph import gaussian_graph
+from pairclust.graphs.affinity import DisconnectedGraph, gaussian_graph
 
 pytestmark = pytest.mark.parametrize("method", [SpectralLearning, COSC])
 ISLANDS = np.arange(60) // 15

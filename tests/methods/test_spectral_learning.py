@@ -4,7 +4,7 @@ from scipy.sparse.csgraph import laplacian
 
 from pairclust import Constraints
 from pairclust.constraints.links import known_blocks
-from pairclust.graphs.gaussian_graph import gaussian_graph, unit_edges
+from pairclust.graphs.affinity import gaussian_graph, unit_edges
 from pairclust.methods.spectral_learning import edited_embedding
 
 

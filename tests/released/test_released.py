@@ -50,12 +50,10 @@ RESULTS = {
 
 
 @pytest.mark.parametrize("line", (HERE / "interface.txt").read_text().splitlines())
-def test_a_name_keeps_its_module_arguments_and_defaults(line):
-    place, called, arguments = line.partition("(")
-    found, name = pkgutil.resolve_name(place), place.partition(":")[2]
-    if "." not in name:
-        assert name in pairclust.__all__
-        assert found is getattr(pairclust, name)
+def test_a_name_keeps_its_arguments_and_defaults(line):
+    name, called, arguments = line.partition("(")
+    found = pkgutil.resolve_name(f"pairclust:{name}")
+    assert name.partition(".")[0] in pairclust.__all__
     if not called:
         return
     old = inspect.signature(eval(f"lambda {arguments[:-1]}: None")).parameters

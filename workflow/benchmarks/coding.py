@@ -17,8 +17,7 @@ from pairclust.constraints.links import Constraints
 from pairclust.core.threads import serial_libraries
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.faces.descriptors import grey_faces, reduced
-from pairclust.graphs.sparse_coding import sparse_code
-from pairclust.graphs.sparse_coding.dictionary import Dictionary
+from pairclust.graphs.sparse_coding import Dictionary, sparse_code
 
 _PER_TRACK, _TIMINGS, _ALPHA_E = 5, 3, 20
 _ALPHAS_Z = (5, 20)

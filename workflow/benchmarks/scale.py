@@ -15,8 +15,8 @@ from benchmarks.true_links import random_links
 from pairclust.constraints.links import Constraints
 from pairclust.faces.descriptors import describe
 from pairclust.faces.simulation import FRAME_STEP, simulate_timeline
-from pairclust.methods.cmvfc import CMVFC
 from pairclust.methods.constrained_spectral import ConstrainedSpectral
+from pairclust.methods.subspace import CMVFC
 
 _ITEMS, _FEATURES, _CLASSES, _CENTRE_SPREAD = 100_000, 128, 20, 0.3
 _METHOD = (

@@ -27,7 +27,7 @@ DATA_FILES = {}
 def code(script, *modules):
     """A job's source files: its script, the modules that it loads by name, and all their imports.
 
-    A module is named as in `methods.cmvfc`, or is a Path.
+    A module is named as in `methods.subspace`, or is a Path.
     """
     files = [module if isinstance(module, Path) else module_file(module) for module in modules]
     return [str(file) for file in with_imports([ROOT / "workflow/scripts" / script, *files])]

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pairclust.core.locations import workflow_root
+from pairclust.core.sources import workflow_root
 from pairclust.papers.cao2015.data import tears_of_steel
 from pairclust.papers.cao2015.data.loading import load_faces
 from pairclust.papers.cao2015.data.locations import locate

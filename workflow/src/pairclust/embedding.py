@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image, ImageOps
 from platformdirs import user_cache_path
 
-from pairclust.core.progress import progress
+from pairclust.core.threads import progress
 from pairclust.core.types import FloatArray
 
 TEXT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"

@@ -6,7 +6,7 @@ import pandas as pd
 
 from benchmarks.comparison.pages.common import Page, Target, mean, of, section
 from benchmarks.comparison.plan import NO_PAIRS, NOISY_SETS, OURS, TOLD, TOLERANT
-from pairclust.core.locations import workflow_root
+from pairclust.core.sources import workflow_root
 from pairclust.papers.common import style
 
 _METHOD = (

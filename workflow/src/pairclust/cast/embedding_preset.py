@@ -13,8 +13,7 @@ from pairclust.cast.footage import Footage
 from pairclust.cast.linkage import Linkage
 from pairclust.cast.preset import Preset, Tools
 from pairclust.cast.store import Store
-from pairclust.core.progress import progress
-from pairclust.core.threads import row_blocks
+from pairclust.core.threads import progress, row_blocks
 from pairclust.core.types import FloatArray
 from pairclust.video.detection import HogDetector
 from pairclust.video.embedding import SAME_PERSON, LandmarkAligner, embed

@@ -10,8 +10,7 @@ from pairclust.cast.words import clock
 from pairclust.constraints.errors import InconsistentConstraints
 from pairclust.constraints.links import Constraints
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.methods.constrained_linkage import ConstrainedLinkage
-from pairclust.methods.constrained_linkage.agglomeration import agglomerate, group_distances
+from pairclust.methods.constrained_linkage import ConstrainedLinkage, agglomerate, group_distances
 from pairclust.video.embedding import SAME_PERSON
 
 _PAIRS_NAMED = 12

@@ -14,14 +14,13 @@ from pairclust.cast.store import Store
 from pairclust.cast.words import counted
 from pairclust.constraints.errors import InconsistentConstraints
 from pairclust.constraints.links import Constraints
-from pairclust.core.progress import progress
-from pairclust.core.threads import parallel_map, row_blocks
+from pairclust.core.threads import parallel_map, progress, row_blocks
 from pairclust.core.types import FloatArray, IntArray, Pixels
 from pairclust.faces.congealing import INNER, SIDE, Funnel
 from pairclust.faces.descriptors import describe
 from pairclust.faces.sampling import sample_faces
 from pairclust.graphs.recolouring import recolour
-from pairclust.methods.cmvfc import CMVFC
+from pairclust.methods.subspace import CMVFC
 from pairclust.video.detection import Box, ViolaJones
 from pairclust.video.tracking import Track, is_sure
 

@@ -8,8 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from pairclust.cast.preset import Tools
 from pairclust.cast.store import Store
-from pairclust.core.progress import progress
-from pairclust.core.threads import thread_count
+from pairclust.core.threads import progress, thread_count
 from pairclust.video.decoding import Film
 from pairclust.video.shots import moments
 from pairclust.video.sighting import Searcher

@@ -22,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code: 0, 1 for bad input, 2 for bad usage."""
     words = list(sys.argv[1:] if argv is None else argv)
     args = _parse(words)
-    from pairclust.core.progress import showing_progress
+    from pairclust.core.threads import showing_progress
 
     try:
         with warnings.catch_warnings(), showing_progress():

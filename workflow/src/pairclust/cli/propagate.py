@@ -72,8 +72,7 @@ def _listed(closed: "Constraints", compact: bool) -> Iterator[tuple[int, int, st
     import numpy as np
 
     from pairclust.constraints.links import known_blocks
-    from pairclust.core.progress import progress
-    from pairclust.core.threads import row_blocks
+    from pairclust.core.threads import progress, row_blocks
 
     if compact:
         groups = known_blocks(closed)

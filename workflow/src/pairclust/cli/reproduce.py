@@ -8,7 +8,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
-from pairclust.core.locations import workflow_root
+from pairclust.core.sources import workflow_root
 
 # A profile sets its own limits, and a flag here would override them.
 _SETS_CORES = re.compile(r"-[a-zA-Z]*[cj](\d*|all)$|--(cores|jobs|profile|workflow-profile)(=|$)")

@@ -1,6 +1,6 @@
-"""The library files that a piece of code depends on.
+"""Where the project's files are, and which of them a piece of code depends on.
 
-Snakemake does not follow imports, so rules list these files as inputs: editing one reruns exactly
+Snakemake does not follow imports, so rules list those files as inputs: editing one reruns exactly
 the jobs that use it.
 """
 
@@ -8,69 +8,76 @@ import ast
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
-from pairclust.core.locations import PACKAGE
+PACKAGE = Path(__file__).resolve().parents[1]
 
 
-class _Import(NamedTuple):
-    module: Path
-    """Without a suffix."""
-    name: str
-    """What is taken from it: ``*`` for anything."""
-    for_types: bool
+def workflow_root() -> Path:
+    """The folder that holds the Snakefile, ``config``, ``envs`` and ``data/*.csv``."""
+    packaged = PACKAGE / "_workflow"
+    return packaged if packaged.is_dir() else PACKAGE.parents[2]
 
 
 def module_file(name: str) -> Path:
-    """The file of a module or package named as in ``methods.cmvfc``."""
+    """The file of a module or package named as in ``methods.subspace``."""
     return _file(PACKAGE.joinpath(*name.split(".")))
 
 
-def with_imports(files: Iterable[Path]) -> list[Path]:
-    """These files and every library file that runs when they do."""
+def with_imports(files: Iterable[Path], root: Path = PACKAGE) -> list[Path]:
+    """These files and all that run when they do, from the library or from under ``root``.
+
+    ``root`` is a folder on the search path. Nothing is run to find them.
+    """
     found, waiting = set(), list(files)
     while waiting:
         file = waiting.pop()
         if file not in found:
             found.add(file)
-            waiting += _run_by(file)
+            waiting += _run_by(file, root)
     return sorted(found)
 
 
 @cache
-def _run_by(file: Path) -> list[Path]:
-    files = [_file(folder) for folder in file.parents if folder.is_relative_to(PACKAGE)]
-    for module, name, for_types in _imports(file):
-        if not for_types:
-            files += [_file(module), _file(module / name)]
-            # A package that loads a name on first use tells type checkers where it is.
-            lazy = _imports(_file(module)) if module.is_dir() else []
-            files += [_file(one.module) for one in lazy if name in (one.name, "*")]
-    return [path for path in set(files) if path.is_file()]
+def _run_by(file: Path, root: Path) -> list[Path]:
+    modules = [
+        above for above in file.parents if root in above.parents or above.is_relative_to(PACKAGE)
+    ]
+    for module, name in _imports(file, root):
+        modules += [module, module / name]
+        if module == PACKAGE:  # It loads each name on first use, from where its stub says.
+            lazy = _imports(PACKAGE / "__init__.pyi", PACKAGE)
+            modules += [home for home, offered in lazy if name in (offered, "*")]
+    return [path for path in set(map(_file, modules)) if path.is_file()]
 
 
 @cache
-def _imports(file: Path) -> list[_Import]:
-    if file.suffix != ".py" or not file.is_file():
+def _imports(file: Path, root: Path) -> list[tuple[Path, str]]:
+    """Each imported module's path without a suffix, and the name taken from it, or ``*``."""
+    if file.suffix not in (".py", ".pyi") or not file.is_file():
         return []
-    found = _imports_under(ast.parse(file.read_bytes(), file), file, for_types=False)
-    return [one for one in found if one.module.is_relative_to(PACKAGE)]
+    found = []
+    for module, name, level in _import_statements(ast.parse(file.read_bytes(), file)):
+        parts = module.split(".")
+        if level:
+            found.append((file.parents[level - 1].joinpath(*parts), name))
+        elif parts[0] == PACKAGE.name:
+            found.append((PACKAGE.joinpath(*parts[1:]), name))
+        elif root != PACKAGE:
+            found.append((root.joinpath(*parts), name))
+    return found
 
 
-def _imports_under(node: ast.AST, file: Path, for_types: bool) -> Iterator[_Import]:
+def _import_statements(node: ast.AST) -> Iterator[tuple[str, str, int]]:
     if isinstance(node, ast.Import):
-        for alias in node.names:
-            yield _Import(PACKAGE.parent.joinpath(*alias.name.split(".")), "*", for_types)
+        yield from ((alias.name, "*", 0) for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
-        base = file.parents[node.level - 1] if node.level else PACKAGE.parent
-        module = base.joinpath(*(node.module or "").split("."))
-        yield from (_Import(module, alias.name, for_types) for alias in node.names)
+        yield from ((node.module or "", alias.name, node.level) for alias in node.names)
     elif not isinstance(node, ast.expr):
-        guarded = isinstance(node, ast.If) and ast.unparse(node.test).endswith("TYPE_CHECKING")
-        body = getattr(node, "body", []) if guarded else []
-        for child in ast.iter_child_nodes(node):
-            yield from _imports_under(child, file, for_types or child in body)
+        for_types = isinstance(node, ast.If) and ast.unparse(node.test).endswith("TYPE_CHECKING")
+        for child in getattr(node, "orelse", []) if for_types else ast.iter_child_nodes(node):
+            yield from _import_statements(child)
 
 
 def _file(module: Path) -> Path:
-    return module / "__init__.py" if module.is_dir() else module.with_suffix(".py")
+    package = module / "__init__.py"
+    return package if package.is_file() else module.with_suffix(".py")

@@ -1,4 +1,4 @@
-"""Parallel work whose result does not depend on the number of threads.
+"""Long loops: their progress bars, and threads that do not change the result.
 
 BLAS and OpenMP split their sums by thread count, which moves the last bits and, through them,
 labels. So they are held to one thread, and the work is cut into fixed pieces for a pool instead.
@@ -6,18 +6,39 @@ labels. So they are held to one thread, and the work is cut into fixed pieces fo
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-from pairclust.core.progress import progress
-
 Item = TypeVar("Item")
+_shown = ContextVar("progress_shown", default=False)
+_QUIET_SECONDS = 2.0
 Result = TypeVar("Result")
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """Show a bar on standard error for each step inside the block that takes a while."""
+    token = _shown.set(True)
+    try:
+        yield
+    finally:
+        _shown.reset(token)
+
+
+def progress(
+    items: Iterable[Item], description: str | None, total: int | None = None
+) -> Iterable[Item]:
+    if description is None or not _shown.get():
+        return items
+    from tqdm import tqdm
+
+    return tqdm(items, description, total, leave=False, delay=_QUIET_SECONDS, mininterval=1.0)
 
 
 @lru_cache(maxsize=1)

@@ -24,14 +24,14 @@ class LinkedGraph:
     """L + alpha L_ml + beta L_cl, as a sparse matrix plus a term of low rank.
 
     The links' term is S B S', where S has a column for each block of items and kind of link, so a
-    track's pairs are never listed. ``pull`` adds ``pull @ pull.T``.
+    track's pairs are never listed. The other views' embeddings add ``others @ others.T``.
     """
 
     graph: sparse.csr_array
     spread: sparse.csr_array | None
     gather: sparse.csr_array | None
     lower_bound: float
-    pull: FloatArray | None = None
+    others: FloatArray | None = None
 
     @classmethod
     def each(
@@ -61,8 +61,8 @@ class LinkedGraph:
         image = self.graph @ vectors
         if self.spread is not None and self.gather is not None:
             image += self.spread @ (self.gather @ vectors)
-        if self.pull is not None:
-            image += self.pull @ (self.pull.T @ vectors)
+        if self.others is not None:
+            image += self.others @ (self.others.T @ vectors)
         return image
 
     def top_vectors(self, k: int, start: FloatArray | None = None) -> FloatArray:
@@ -79,8 +79,8 @@ def sweeps(graphs: Sequence[LinkedGraph], k: int, gamma: float) -> Iterator[list
         if gamma > 0 and len(graphs) > 1:
             for view, graph in enumerate(graphs):
                 others = np.hstack([vectors[:, :k] for vectors in found[:view] + found[view + 1 :]])
-                pulled = replace(graph, pull=np.sqrt(gamma) * others)
-                found[view] = pulled.top_vectors(k, found[view])
+                drawn = replace(graph, others=np.sqrt(gamma) * others)
+                found[view] = drawn.top_vectors(k, found[view])
 
 
 def objective(

@@ -12,7 +12,7 @@ from pairclust.core.settings import check_number
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.kmeans import kmeans_labels
 from pairclust.graphs.spectral import normalised_affinity
-from pairclust.methods.kernel_base import KernelClusterer
+from pairclust.methods.graph_bases import KernelClusterer
 
 _MARGIN = 1e-6
 _FAINT_EDGE = 1e-8

@@ -12,7 +12,7 @@ from pairclust.core.jit import compiled
 from pairclust.core.threads import row_blocks
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.spectral import spectral_labels
-from pairclust.methods.kernel_base import KernelClusterer
+from pairclust.methods.graph_bases import KernelClusterer
 
 _NOISE_VARIANCE = 1e-10
 _PAIRS_AT_ONCE = 64

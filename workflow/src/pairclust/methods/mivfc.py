@@ -11,7 +11,7 @@ from pairclust.core.jit import compiled
 from pairclust.core.settings import check_choice, check_count, check_number
 from pairclust.core.threads import parallel_map, row_blocks
 from pairclust.core.types import FloatArray, IntArray, Pixels, Seed
-from pairclust.graphs.gaussian_kernel import gaussian_kernel
+from pairclust.graphs.affinity import gaussian_kernel
 from pairclust.graphs.spectral import spectral_labels
 from pairclust.methods.base import ConstrainedClusterer
 

@@ -1,13 +1,15 @@
 """A user's module, which is installed, on ``PYTHONPATH`` or in the current folder."""
 
-import ast
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from filecmp import cmp
 from importlib import import_module, invalidate_caches
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import resolve_name
+from importlib.machinery import PathFinder
+from pathlib import Path
 from types import ModuleType
+
+from pairclust.core.sources import with_imports
 
 
 class OwnModule:
@@ -37,9 +39,9 @@ class OwnModule:
         top = _top(self.name)
         with self.importable():
             try:
-                here = _spec(top, "")
+                here = PathFinder.find_spec(top, [""])
                 found = getattr(import_module(top), "__file__", None)
-                if here and here.origin and not _same_source(here, found):
+                if here and here.origin and not (found and cmp(here.origin, found, shallow=False)):
                     raise ImportError(f"{found or 'Python'} hides {here.origin}; rename the latter")
                 return import_module(self.name)
             except Exception as error:
@@ -49,23 +51,18 @@ class OwnModule:
                         f"there is no module {self.name!r}: it must be installed, on PYTHONPATH "
                         "or in the current folder"
                     ) from None
-                problem = f"{type(error).__name__}: {error}"
-                raise ValueError(f"importing {self.name} failed with {problem}") from error
+                cause = f"{type(error).__name__}: {error}"
+                raise ValueError(f"importing {self.name} failed with {cause}") from error
 
     def source_files(self) -> list[str]:
         """Its file and, unless it is installed, those beside it that it imports."""
-        file = self.load().__file__
-        roots = [root for root in (*sys.path, "") if _origin(self.name, root) == file]
-        if not roots or roots[0].endswith(("site-packages", "dist-packages")):
-            return [file] if file else []
-        files, seen, waiting = set(), set(), [self.name]
-        while waiting:
-            name = waiting.pop()
-            if name and name not in seen and (spec := _spec(name, roots[0])) and spec.origin:
-                seen.add(name)
-                files.add(spec.origin)
-                waiting += [name.rpartition(".")[0], *_imported_by(spec)]
-        return sorted(files)
+        module = self.load()
+        if not module.__file__:
+            return []
+        file = Path(module.__file__)
+        root = file.parents[self.name.count(".") + hasattr(module, "__path__")]
+        installed = root.name in ("site-packages", "dist-packages")
+        return list(map(str, [file] if installed else with_imports([file], root)))
 
 
 def _top(name: str) -> str:
@@ -73,37 +70,5 @@ def _top(name: str) -> str:
 
 
 def _is_only_here(top: str) -> bool:
-    here, elsewhere = _spec(top, ""), PathFinder.find_spec(top)
+    here, elsewhere = PathFinder.find_spec(top, [""]), PathFinder.find_spec(top)
     return here is not None and (elsewhere is None or (bool(here.origin) and not elsewhere.origin))
-
-
-def _same_source(spec: ModuleSpec, file: str | None) -> bool:
-    loader = SourceFileLoader(spec.name, str(spec.origin))
-    return file is not None and loader.get_data(file) == loader.get_data(loader.path)
-
-
-def _origin(name: str, root: str) -> str | None:
-    return spec.origin if (spec := _spec(name, root)) else None
-
-
-def _spec(name: str, root: str) -> ModuleSpec | None:
-    """Where a module lies under ``root``, found without running anything."""
-    folders, spec = [root], None
-    for part in name.split("."):
-        if (spec := PathFinder.find_spec(part, folders)) is None:
-            return None
-        folders = list(spec.submodule_search_locations or ())
-    if spec:
-        spec.name = name
-    return spec
-
-
-def _imported_by(spec: ModuleSpec) -> Iterator[str]:
-    if not isinstance(spec.loader, SourceFileLoader):
-        return
-    for node in ast.walk(ast.parse(spec.loader.get_data(spec.loader.path))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and (spec.parent or not node.level):
-            module = resolve_name("." * node.level + (node.module or ""), spec.parent)
-            yield from (module, *(f"{module}.{alias.name}" for alias in node.names))

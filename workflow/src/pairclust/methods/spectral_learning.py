@@ -14,7 +14,7 @@ from pairclust.core.settings import check_count
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.eigen import DENSE_SIZE, top_eigenvectors
 from pairclust.graphs.spectral import embedding_labels
-from pairclust.methods.neighbour_base import NeighbourClusterer
+from pairclust.methods.graph_bases import NeighbourClusterer
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -88,22 +88,22 @@ def logistic_loss(
     """
     projection, bias = parameters[:-1].reshape(points.shape[1], -1), parameters[-1]
     projected = points @ projection
-    pull = np.zeros_like(projected)
+    gradients = np.zeros_like(projected)
     loss, slope = np.add(
-        _pair_loss(projected, bias, must, 1.0, pull),
-        _pair_loss(projected, bias, cannot, -1.0, pull),
+        _pair_loss(projected, bias, must, 1.0, gradients),
+        _pair_loss(projected, bias, cannot, -1.0, gradients),
     )
-    gradient = points.T @ pull + 2 * penalty * projection
+    gradient = points.T @ gradients + 2 * penalty * projection
     return loss + penalty * np.sum(projection**2), np.append(gradient, slope)
 
 
 @partial(compiled, fastmath={"reassoc"})
 def _pair_loss(
-    projected: FloatArray, bias: float, pairs: IntArray, sign: float, pull: FloatArray
+    projected: FloatArray, bias: float, pairs: IntArray, sign: float, gradients: FloatArray
 ) -> tuple[float, float]:
     """The mean of log(1 + exp(sign (d^2 - bias))) and its slope in the bias.
 
-    Its gradient in the projected points is added to ``pull``.
+    Its gradient in the projected points is added to ``gradients``.
     """
     loss = bias_slope = 0.0
     step = np.empty(projected.shape[1])
@@ -118,7 +118,7 @@ def _pair_loss(
         slope = sign * (1.0 if excess > 0 else small) / (1 + small) / len(pairs)
         bias_slope -= slope
         for axis in range(len(step)):
-            pull[a, axis] += 2 * slope * step[axis]
+            gradients[a, axis] += 2 * slope * step[axis]
         for axis in range(len(step)):
-            pull[b, axis] -= 2 * slope * step[axis]
+            gradients[b, axis] -= 2 * slope * step[axis]
     return loss / len(pairs), bias_slope

@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.special import softmax
 
 from pairclust.core.pca import principal_axes, principal_components
-from pairclust.core.progress import progress
+from pairclust.core.threads import progress
 from pairclust.core.types import BoolArray, FloatArray, IntArray
 from pairclust.graphs.kmeans import kmeans_labels
 from pairclust.graphs.spectral import unit_rows

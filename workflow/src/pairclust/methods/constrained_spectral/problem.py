@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from pairclust.core.progress import progress
+from pairclust.core.threads import progress
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.methods.constrained_spectral.beliefs import Beliefs
 from pairclust.methods.constrained_spectral.classifier import Classifier

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pairclust.constraints.pairs import membership
-from pairclust.core.progress import progress
+from pairclust.core.threads import progress
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.methods.constrained_spectral.evidence import Evidence
 from pairclust.methods.constrained_spectral.graph import escape

@@ -37,34 +37,36 @@ def descend(graph: CutGraph, gamma: float, f: FloatArray, flows: FloatArray) -> 
     """A vector with no higher F than ``f``. ``flows``, the inner dual, is updated in place."""
     masses = graph.volumes + 0.1 * graph.volumes.mean()
     order = np.argsort(f)
-    value, pull = ratio_and_pull(graph, gamma, f, order)
+    value, slope = ratio_and_subgradient(graph, gamma, f, order)
     sweeps = _FIRST_SWEEPS
     for _ in range(_MOST_STEPS):
         if value < 1e-12 or sweeps > _MOST_SWEEPS:
             break
-        trial, order = inner_solution(graph, masses, pull, gamma * len(graph.cannot), flows, sweeps)
+        trial, order = inner_solution(
+            graph, masses, slope, gamma * len(graph.cannot), flows, sweeps
+        )
         if not trial[order[-1]] > trial[order[0]]:
             break
-        new_value, new_pull = ratio_and_pull(graph, gamma, trial, order)
+        new_value, new_slope = ratio_and_subgradient(graph, gamma, trial, order)
         if not new_value < value * (1 - _LEAST_GAIN):
             sweeps *= 2
         if new_value < value:
-            f, value, pull = trial, new_value, new_pull
+            f, value, slope = trial, new_value, new_slope
     return f
 
 
 @compiled
-def ratio_and_pull(
+def ratio_and_subgradient(
     graph: CutGraph, gamma: float, f: FloatArray, order: IntArray
 ) -> tuple[float, FloatArray]:
     """F(f), and the subgradient gamma r + F s of its concave terms; ``order`` breaks ties in f."""
     edges, weights, cannot, volumes, _ = graph
-    pull, rank = np.empty(len(f)), np.empty(len(f), np.int32)
+    slope, rank = np.empty(len(f)), np.empty(len(f), np.int32)
     total, before, balance, cost = volumes.sum(), 0.0, 0.0, 0.0
     lowest, span = f[order[0]], f[order[-1]] - f[order[0]]
     for place, i in enumerate(order):
-        pull[i] = volumes[i] * (2 * before + volumes[i] - total) / total
-        balance += pull[i] * (f[i] - lowest)
+        slope[i] = volumes[i] * (2 * before + volumes[i] - total) / total
+        balance += slope[i] * (f[i] - lowest)
         before += volumes[i]
         rank[i] = place
     for e in range(len(edges)):
@@ -74,30 +76,30 @@ def ratio_and_pull(
         cost += gamma * (span - abs(f[cannot[e, 0]] - f[cannot[e, 1]]))
     value = cost / max(balance, 1e-300)
     for i in range(len(f)):
-        pull[i] *= value
+        slope[i] *= value
     for e in range(n_cannot):
         i, j = cannot[e, 0], cannot[e, 1]
         push = gamma * (2 * (rank[i] > rank[j]) - 1)
-        pull[i] += push
-        pull[j] -= push
-    return value, pull
+        slope[i] += push
+        slope[j] -= push
+    return value, slope
 
 
 @compiled
 def inner_solution(
-    graph: CutGraph, masses: FloatArray, pull: FloatArray, c: float, flows: FloatArray, sweeps: int
+    graph: CutGraph, masses: FloatArray, slope: FloatArray, c: float, flows: FloatArray, sweeps: int
 ) -> tuple[FloatArray, IntArray]:
-    """Minimise sum m f^2 / 2 + sum_edges w |f_i - f_j| + c (max f - min f) - pull'f; sort f too.
+    """Minimise sum m f^2 / 2 + sum_edges w |f_i - f_j| + c (max f - min f) - slope'f; sort f too.
 
     Up to scale, this is the paper's inner problem on the unit ball of the norm with the masses m.
     Without c it is total-variation denoising, solved by over-relaxed coordinate descent on the
     dual. The range term then only clips f, which keeps every edge's subgradient valid.
     """
     edges, weights = graph.edges, graph.weights
-    f, lightness, steps = np.empty(len(pull)), np.empty(len(pull)), np.empty(len(edges))
+    f, lightness, steps = np.empty(len(slope)), np.empty(len(slope)), np.empty(len(edges))
     for vertex in range(len(f)):
         lightness[vertex] = 1 / masses[vertex]
-        f[vertex] = pull[vertex] * lightness[vertex]
+        f[vertex] = slope[vertex] * lightness[vertex]
     for e in range(len(edges)):
         i, j = edges[e, 0], edges[e, 1]
         steps[e] = _RELAXATION / (lightness[i] + lightness[j])

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from pairclust.core.threads import serial_libraries
 from pairclust.core.types import FloatArray
-from pairclust.graphs.sparse_coding.graph import subspace_graph
+from pairclust.graphs.sparse_coding import subspace_graph
 from pairclust.papers.cao2015.arms import Graph, View
 from pairclust.papers.cao2015.protocol import Sample, Samples
 

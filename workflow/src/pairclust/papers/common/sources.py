@@ -3,7 +3,7 @@
 import csv
 from typing import NamedTuple
 
-from pairclust.core.locations import workflow_root
+from pairclust.core.sources import workflow_root
 
 
 class Source(NamedTuple):

@@ -10,8 +10,7 @@ from scipy import sparse
 
 from pairclust.constraints.links import Constraints
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.graphs.components import DisconnectedGraph
-from pairclust.graphs.gaussian_graph import gaussian_graph
+from pairclust.graphs.affinity import DisconnectedGraph, gaussian_graph
 from pairclust.graphs.neighbours import nearest_neighbours, neighbour_graph
 from pairclust.methods.catalogue import find_method
 from pairclust.methods.cosc import COSC

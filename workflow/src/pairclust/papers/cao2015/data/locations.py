@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pairclust.core.locations import workflow_root
 from pairclust.core.names import name_key, suggestion
 from pairclust.core.settings import check_choice
+from pairclust.core.sources import workflow_root
 from pairclust.papers.cao2015.data.catalogue import DATA_SETS, PUBLIC, ROLES, sets_of, tier
 from pairclust.papers.common.sources import sources
 

@@ -1,0 +1,17 @@
+from .constraints.errors import DoubtfulPairs as DoubtfulPairs
+from .constraints.errors import InconsistentConstraints as InconsistentConstraints
+from .constraints.links import Constraints as Constraints
+from .graphs.sparse_coding import sparse_code as sparse_code
+from .methods.constrained_linkage import ConstrainedLinkage as ConstrainedLinkage
+from .methods.constrained_spectral import ConstrainedSpectral as ConstrainedSpectral
+from .methods.cosc import COSC as COSC
+from .methods.csc import CSC as CSC
+from .methods.cscap import CSCAP as CSCAP
+from .methods.hmrf import HMRF as HMRF
+from .methods.mivfc import MIVFC as MIVFC
+from .methods.spectral_learning import SpectralLearning as SpectralLearning
+from .methods.subspace import CMVFC as CMVFC
+from .methods.subspace import CSVFC as CSVFC
+from .methods.subspace import SSC as SSC
+from .methods.uldml import ULDML as ULDML
+from .questions.session import Questions as Questions
