@@ -34,7 +34,7 @@ def write_items(ids):
 
 
 def saved(ids=IDS):
-    return read_links("answers.csv", ids, votes=True)
+    return read_links("answers.csv", ids)
 
 
 def truthful(prompt, classes=CLASSES):

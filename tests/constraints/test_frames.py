@@ -15,7 +15,7 @@ from pairclust.constraints.frames import frame_pairs
     ],
 )
 def test_frames_as_people_build_them(frame, ids):
-    pairs, same, confidence = frame_pairs(frame, ids)
+    pairs, same, confidence, _ = frame_pairs(frame, ids)
     assert (pairs.tolist(), same.tolist()) == ([[0, 1], [0, 2]], [True, False])
     assert np.isnan(confidence).all()
 

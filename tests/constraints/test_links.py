@@ -66,11 +66,11 @@ def test_with_pairs(case, rng):
         ("must_link", cannot, (must | {pair}, cannot)),
         ("cannot_link", must, (must, cannot | {pair})),
     ):
+        more = links.with_pairs(**{name: [pair]})
+        assert known(more) == expected
         if pair in opposite:
             with pytest.raises(InconsistentConstraints, match="both ways"):
-                links.with_pairs(**{name: [pair]})
-        else:
-            assert known(links.with_pairs(**{name: [pair]})) == expected
+                more.propagate()
     assert known(links) == (must, cannot)
 
 
@@ -100,7 +100,7 @@ def test_tracks_without_frames_give_must_links_only():
         (lambda: Constraints(3, [(0, 1, 2)]), "must be pairs"),
         (lambda: Constraints(3, [(0, 1), (2,)]), "must be pairs"),
         (lambda: Constraints(3, cannot_link=[(1, 1)]), "differ from itself"),
-        (lambda: Constraints(3, [(0, 1)], [(1, 0)]), "both ways"),
+        (lambda: Constraints(3, [(0, 1)], [(1, 0)], 1, 1), "both ways"),
         (lambda: Constraints(3).subset([0, 0]), "at most once"),
         (lambda: Constraints(3).only("maybe"), "kind must be"),
         (lambda: Constraints(3).violations([0, 1]), "2 labels for 3 items"),

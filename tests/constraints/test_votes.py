@@ -8,10 +8,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.base import BaseEstimator
+from sklearn.model_selection import GridSearchCV, KFold, cross_validate
 
 from naive_pairs import known
 from pairclust import ConstrainedLinkage, Constraints, InconsistentConstraints
 from pairclust.constraints.links import combined, listed_votes, rules_and_votes
+from pairclust.files.links import read_links
 
 
 def test_nothing_is_inferred_from_an_uncertain_pair():
@@ -28,8 +31,8 @@ def test_uncertain_pairs_repeat_and_contradict_each_other():
 def test_a_pair_given_both_ways_is_refused_once_it_is_a_rule():
     with pytest.raises(InconsistentConstraints, match=r"both ways.*error_rate"):
         Constraints(2, [(0, 1)], [(0, 1)], 1, 1)
-    links = Constraints(2, [(0, 1)], [(0, 1)], must_confidence=math.nan)
-    assert len(rules_and_votes(links, "auto")[1]) == 2
+    links = Constraints(2, [(0, 1)], [(0, 1)])
+    assert [len(rules_and_votes(links, rate)[1]) for rate in (None, "auto", 0)] == [2, 2, 0]
     for use in (links.propagate, lambda: ConstrainedLinkage(1).fit(np.eye(2), constraints=links)):
         with pytest.raises(InconsistentConstraints, match="both ways"):
             use()
@@ -96,3 +99,58 @@ def test_a_data_frame_of_pairs():
     links = Constraints.from_frame(frame, ids=pd.Index(list("wxyz")))
     assert (links.n_items, known(links)) == (4, ({(1, 2)}, {(2, 3)}))
     np.testing.assert_array_equal(listed_votes(links).confidence, [0.8, np.nan])
+
+
+def signed(links):
+    votes = listed_votes(links)
+    names = [(*votes.people, None)[code] for code in votes.who]
+    return set(zip(map(tuple, votes.pairs.tolist()), votes.same.tolist(), names, strict=True))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("dtype", [object, "string", "category", "file"])
+def test_each_pair_keeps_its_person(dtype, tmp_path):
+    rows = [(0, 1, -1, "Ann"), (2, 2, 1, "Cy"), (1, 0, 1, "Bo"), (1, 2, 1, None), (2, 3, 1, "ann")]
+    frame = pd.DataFrame(rows, columns=["a", "b", "relation", "Who"])
+    frame.to_csv(path := tmp_path / "links.csv", index=False)
+    if dtype == "file":
+        links = read_links(path, list("0123"))
+    else:
+        links = Constraints.from_frame(frame.astype({"Who": dtype}))
+    must = {((0, 1), True, "Bo"), ((1, 2), True, None), ((2, 3), True, "Ann")}
+    assert signed(links) == signed(links.propagate()) == must | {((0, 1), False, "Ann")}
+    assert signed(links.only("must")) == must
+    assert signed(links.subset([3, 2])) == {((0, 1), True, "Ann")}
+    assert signed(links.with_pairs([(0, 3)])) == signed(links) | {((0, 3), True, None)}
+    more = Constraints.from_frame({"a": [0, 1], "b": [3, 3], "same": [1, 1], "who": ["Di", "Ann"]})
+    assert signed(combined(more, links)) == signed(more) | signed(links)
+
+
+def test_a_pair_with_a_person_is_a_vote_unless_its_confidence_is_1():
+    pairs = {"a": [0, 1], "b": [1, 2], "same": [1, 1], "who": [7, 7], "confidence": [None, 1]}
+    rules, votes = rules_and_votes(Constraints.from_frame(pairs), 0)
+    assert (known(rules)[0], votes.pairs.tolist(), votes.people) == ({(1, 2)}, [[0, 1]], (7,))
+
+
+class PairRecorder(BaseEstimator):
+    """Scores the number of its must-links that join rows 3 apart in the whole table."""
+
+    def __init__(self, gap=3):
+        self.gap = gap
+
+    def fit(self, X, y=None, *, constraints):
+        self.gaps_ = abs(np.diff(X[constraints.must_link, 0])).ravel()
+        return self
+
+    def score(self, X, y=None):
+        return (self.gaps_ == self.gap).sum()
+
+
+def test_pairs_follow_their_rows_under_cross_validation():
+    X, folds = np.arange(12)[:, None], KFold(3, shuffle=True, random_state=0)
+    links = Constraints(12, [(row, row + 3) for row in range(9)])
+    kept = [np.isin(rows + 3, rows).sum() for rows, _ in folds.split(X)]
+    scores = cross_validate(PairRecorder(), X, cv=folds, params={"constraints": links})
+    assert scores["test_score"].tolist() == kept
+    search = GridSearchCV(PairRecorder(), {"gap": [2, 3]}, cv=folds).fit(X, constraints=links)
+    assert search.cv_results_["mean_test_score"].tolist() == [0, np.mean(kept)]

@@ -90,9 +90,9 @@ def test_confidences_and_unused_columns():
 
 def test_a_pair_given_both_ways_is_two_votes_or_an_error():
     path = saved("a,b,relation | a,b,must | b,a,cannot")
-    assert listed_votes(read_links(path, IDS, votes=True)).same.tolist() == [True, False]
+    assert listed_votes(read_links(path, IDS)).same.tolist() == [True, False]
     with pytest.raises(ValueError, match="both ways: a must-link b, a cannot-link b"):
-        read_links(path, IDS)
+        read_links(saved("a,b,relation,confidence | a,b,must,1 | b,a,cannot,1"), IDS)
 
 
 @pytest.mark.parametrize(

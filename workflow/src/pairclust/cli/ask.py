@@ -82,7 +82,7 @@ def _ask(args: argparse.Namespace) -> None:
         if (args.k or 0) > len(items.ids):
             raise ValueError(f"-k {args.k} is more than the number of items, {len(items.ids)}")
     with answer_file(args.links, items.ids) as file:
-        earlier = constraints_of(file.table, items.ids, args.links, votes=True)
+        earlier = constraints_of(file.table, items.ids, args.links)
         known, interrupted = read_supervision(args, items, {args.links: earlier}), False
         try:
             questions = Questions(items.views, known.links, args.k, args.error_rate or 0)

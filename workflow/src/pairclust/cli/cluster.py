@@ -87,7 +87,7 @@ def _cluster(args: argparse.Namespace) -> None:
     ids = items.ids
     if (args.k or 0) > len(ids):
         raise ValueError(f"-k {args.k} is more than the number of items, {len(ids)}")
-    links = {path: read_links(path, ids, votes=True) for path in args.links}
+    links = {path: read_links(path, ids) for path in args.links}
     known = read_supervision(args, items, links)
     earlier = args.like and read_clusters(args.like, ids, items.id_columns)
     if args.suspects and not method.takes("error_rate"):

@@ -35,15 +35,15 @@ def run(args: argparse.Namespace) -> None:
 def _propagate(args: argparse.Namespace) -> None:
     from pairclust.constraints.errors import InconsistentConstraints
     from pairclust.files.links import (
-        confidences_of,
         constraints_of,
         in_own_ids,
         link_table,
+        uncertain_rows,
         write_links,
     )
 
     table = link_table(args.links)
-    uncertain = confidences_of(table, args.links) < 1
+    uncertain = uncertain_rows(table, args.links)
     table = table[~uncertain]
     ids = list(filter(None, dict.fromkeys(table[["a", "b"]].to_numpy().ravel())))
     if all(name.isdecimal() for name in ids):
@@ -63,7 +63,7 @@ def _propagate(args: argparse.Namespace) -> None:
     print(f"{args.output}: {closed.n_known:,} pairs known. Given {links.n_known:,}, {added}.")
     if uncertain.any():
         left_out = counted(int(uncertain.sum()), "pair")
-        print(f"Left out {left_out} with a confidence below 1: only rules are propagated.")
+        print(f"Left out {left_out} with a confidence below 1 or a who: only rules are propagated.")
     if args.k is None:
         print("Rule 3 needs -k.")
 

@@ -14,9 +14,8 @@ from scipy.sparse.csgraph import connected_components
 
 from pairclust.constraints.blocks import Blocks
 from pairclust.constraints.chains import Evidence, Inference, explain
-from pairclust.constraints.cliques import WORK_LIMIT, CliqueSearch, OutOfWork
 from pairclust.constraints.errors import InconsistentConstraints, Link
-from pairclust.constraints.groups import GroupGraph
+from pairclust.constraints.groups import WORK_LIMIT, CliqueSearch, GroupGraph, OutOfWork
 from pairclust.constraints.pairs import canonical_pairs, no_pairs, pair_matrix
 from pairclust.core.settings import check_count
 

@@ -29,12 +29,7 @@ class InconsistentConstraints(ValueError):
         """The reason and the chain, with items called by ``ids`` in place of row numbers."""
         if not self.chain:
             return self.reason
-        message = f"{self.reason}: {_spelt(self.chain, ids)}"
-        if advice:
-            message += f". {_ADVICE}"
-            if self.reason.endswith("both ways") and ids is None:
-                message += ", and pass Constraints a confidence, such as must_confidence=math.nan"
-        return message
+        return f"{self.reason}: {_spelt(self.chain, ids)}" + f". {_ADVICE}" * advice
 
 
 class DoubtfulPairs(UserWarning):

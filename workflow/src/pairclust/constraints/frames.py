@@ -11,6 +11,7 @@ from unicodedata import normalize
 
 import numpy as np
 
+from pairclust.core.names import name_key
 from pairclust.core.types import BoolArray, FloatArray, IntArray
 
 _MUST = {"must", "mustlink", "ml", "same"}
@@ -36,11 +37,14 @@ class LinkColumns(NamedTuple):
     a: int
     b: int
     relation: int
-    confidence: int | None
+    confidence: int | None = None
+    who: int | None = None
 
 
-def frame_pairs(frame: Any, ids: Iterable[Any] | None) -> tuple[IntArray, BoolArray, FloatArray]:
-    """A frame's pairs as row numbers, whether each is a must-link, and its confidence or NaN.
+def frame_pairs(
+    frame: Any, ids: Iterable[Any] | None
+) -> tuple[IntArray, BoolArray, FloatArray, list[Any]]:
+    """A frame's pairs as row numbers, whether each is a must-link, its confidence, and its person.
 
     ``frame`` is a data frame or a dict of columns. Without ``ids`` it holds row numbers.
     """
@@ -60,19 +64,20 @@ def frame_pairs(frame: Any, ids: Iterable[Any] | None) -> tuple[IntArray, BoolAr
     row_of = _row_finder(ids)
     ends = zip(columns[found.a], columns[found.b], strict=True)
     pairs = [[row_of(item, place(row)) for item in pair] for row, pair in enumerate(ends)]
-    given = [None] * len(pairs) if found.confidence is None else columns[found.confidence]
+    given, who = ([None] * len(pairs) if i is None else columns[i] for i in found[3:])
     return (
         np.array(pairs, dtype=np.int64).reshape(-1, 2),
         relations(names[found.relation], columns[found.relation], place),
         confidences(given, place),
+        people(who),
     )
 
 
 def link_columns(names: Sequence[Any], columns: Sequence[Sequence[Any]]) -> LinkColumns | None:
-    """Which columns are the two items, the relation and the confidence; None if it is unclear."""
+    """Which columns are the two items, the relation and the optional ones; None if unclear."""
     words = [_word(name) for name in names]
-    confidence = words.index("confidence") if "confidence" in words else None
-    free = [i for i, w in enumerate(words) if i != confidence and not _SAVED_INDEX.fullmatch(w)]
+    optional = [words.index(name) if name in words else None for name in LinkColumns._fields[3:]]
+    free = [i for i, w in enumerate(words) if i not in optional and not _SAVED_INDEX.fullmatch(w)]
     named = [i for i in free if names_relation(names[i])]
     filled = [i for i in free if _holds_relations(columns[i], i in named or free[2:] == [i])]
     exact = [i for i in named if words[i] == "relation"]
@@ -81,7 +86,7 @@ def link_columns(names: Sequence[Any], columns: Sequence[Sequence[Any]]) -> Link
         return None
     others = {i: words[i] for i in free if i not in choices}
     ends = _ends(others) or (list(others) if len(others) == 2 and named else None)
-    return LinkColumns(ends[0], ends[1], choices[0], confidence) if ends else None
+    return LinkColumns(ends[0], ends[1], choices[0], *optional) if ends else None
 
 
 def names_relation(name: Any) -> bool:
@@ -139,6 +144,13 @@ def confidences(cells: Iterable[Any], place: Callable[[int], str]) -> FloatArray
     return np.array(values, dtype=np.float64)
 
 
+def people(cells: Iterable[Any]) -> list[Any]:
+    """Who gave each pair, or None. Spellings of one name, such as Ann and ann, are one person."""
+    first: dict[str, Any] = {"": None, "<na>": None}
+    names = ("" if cell is None or str(cell == cell) == "False" else cell for cell in cells)
+    return [first.setdefault(name_key(str(name)), name) for name in names]
+
+
 def warn_of_unused(names: Sequence[Any], found: LinkColumns, source: object) -> None:
     unused = [
         repr(name)
@@ -146,10 +158,10 @@ def warn_of_unused(names: Sequence[Any], found: LinkColumns, source: object) -> 
         if i not in found and not _SAVED_INDEX.fullmatch(_word(name))
     ]
     if unused:
-        hint = "; a pair's chance of being right goes in a column called 'confidence'"
+        hint = "; a pair's chance of being right goes in 'confidence', and its person in 'who'"
         warnings.warn(
             f"{source}: no use is made of the column{'s' * (len(unused) > 1)} {', '.join(unused)}"
-            + (hint if found.confidence is None else ""),
+            + hint * (None in found),
             stacklevel=4,
         )
 

@@ -1,10 +1,10 @@
 """Must-link and cannot-link pairs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,14 +12,14 @@ from numpy.typing import ArrayLike
 from pairclust.constraints.blocks import Blocks
 from pairclust.constraints.closure import close
 from pairclust.constraints.errors import InconsistentConstraints
-from pairclust.constraints.facts import Facts
 from pairclust.constraints.frames import frame_pairs
 from pairclust.constraints.pairs import checked_pairs, matrix_pairs, membership, no_pairs
-from pairclust.constraints.votes import Votes
-from pairclust.core.types import BoolArray, IntArray, Kind
+from pairclust.constraints.votes import PairStore, Votes
+from pairclust.core.types import BoolArray, FloatArray, IntArray, Kind
 
 Pairs = Iterable[Sequence[int]] | IntArray | None
 Confidence = ArrayLike | Sequence[float | None] | None
+Linked = TypeVar("Linked", bound="Constraints")
 
 MOST_LABELS = 5000
 
@@ -31,17 +31,18 @@ class Constraints:
     nothing until :meth:`propagate` is called.
 
     A confidence is the chance that a pair is right, from 0.5 to 1: one number, or one a pair, with
-    NaN or None for none. Pairs below 1 are votes, which may repeat and contradict each other. Pairs
-    without one may do so only if a confidence argument is passed, be it NaN; the ``error_rate`` of
-    a fit then decides whether that is an error.
+    NaN or None for none. Pairs of confidence 1 are rules. All others may repeat and contradict each
+    other; :meth:`propagate` and a fit with ``error_rate=0`` refuse that of pairs without one.
+
+    ``links[rows]`` is :meth:`subset`, so scikit-learn's cross-validation splits the pairs with X.
 
     >>> links = Constraints(3, must_link=[(0, 1)], cannot_link=[(1, 2)])
     >>> links.relation(0, 2), links.propagate().relation(0, 2)
     (0, -1)
     """
 
-    _known: Facts
-    _given: Facts
+    _known: PairStore
+    _given: PairStore
 
     def __init__(
         self,
@@ -53,16 +54,15 @@ class Constraints:
     ) -> None:
         if not isinstance(n_items, Integral) or n_items < 0:
             raise ValueError(f"n_items must be a whole number, 0 or more, not {n_items!r}")
-        nothing = Facts(Blocks(np.arange(n_items), no_pairs(), no_pairs()), Votes.of(0))
-        self._known = self._given = _extended(
-            nothing, must_link, cannot_link, must_confidence, cannot_confidence
-        )
+        votes = Votes.of(n_items, must_link, cannot_link, must_confidence, cannot_confidence)
+        nothing = PairStore(Blocks(np.arange(n_items), no_pairs(), no_pairs()), Votes.of(0))
+        self._known = self._given = nothing.extended(votes)
         self._rule_counts: dict[int, int] = {}
 
     @classmethod
-    def _of(cls, known: Facts | Blocks, given: Facts | None = None) -> Self:
+    def _of(cls, known: PairStore | Blocks, given: PairStore | None = None) -> Self:
         links = cls.__new__(cls)
-        links._known = known if isinstance(known, Facts) else Facts(known, Votes.of(0))
+        links._known = known if isinstance(known, PairStore) else PairStore(known, Votes.of(0))
         links._given, links._rule_counts = given or links._known, {}
         return links
 
@@ -104,15 +104,26 @@ class Constraints:
         """The pairs of a data frame with the columns of a links file.
 
         ``ids`` names the items in the order of their rows, as a table's index does. Without it,
-        the pairs hold row numbers, and the highest is taken for the last item.
+        the pairs hold row numbers, and the highest is taken for the last item. A pair with a name
+        in the optional column ``who`` is that person's vote.
         """
-        ends, same, confidence = frame_pairs(pairs, ids)
+        ends, same, confidence, who = frame_pairs(pairs, ids)
         n_items = int(ends.max(initial=-1)) + 1 if ids is None else len(ids)
-        return cls(n_items, ends[same], ends[~same], confidence[same], confidence[~same])
+        return with_rows(cls(n_items), ends, same, confidence, who)
 
     @property
     def n_items(self) -> int:
         return self._known.n_items
+
+    @property
+    def shape(self) -> tuple[int]:
+        return (self.n_items,)
+
+    def __len__(self) -> int:
+        return self.n_items
+
+    def __getitem__(self, rows: Any) -> Self:
+        return self.subset(np.arange(self.n_items)[rows])
 
     @property
     def n_known(self) -> int:
@@ -165,14 +176,13 @@ class Constraints:
         cannot_confidence: Confidence = None,
     ) -> Self:
         """The given pairs and these, as new constraints that are not yet propagated."""
-        return self._of(
-            _extended(self._given, must_link, cannot_link, must_confidence, cannot_confidence)
-        )
+        new = Votes.of(self.n_items, must_link, cannot_link, must_confidence, cannot_confidence)
+        return self._of(self._given.extended(new))
 
     def propagate(self, n_clusters: int | None = None) -> Self:
         """Everything that follows by Voiron's rules 1 and 2, and by rule 3 if k is given.
 
-        Pairs with a confidence below 1 stay as they are, and nothing is inferred from them.
+        Nothing is inferred from votes: pairs with a confidence below 1, or with a ``who``.
         Raises :class:`InconsistentConstraints` with the given pairs that contradict each other.
         """
         rules, doubtful = self._known.split(doubt_unrated=False)
@@ -186,7 +196,7 @@ class Constraints:
             except InconsistentConstraints as in_given_pairs:
                 raise in_given_pairs from None
             raise
-        closed = self._of(Facts(groups, doubtful), self._given)
+        closed = self._of(PairStore(groups, doubtful), self._given)
         closed._rule_counts = {r: n + self._rule_counts.get(r, 0) for r, n in counts.items()}
         return closed
 
@@ -207,7 +217,7 @@ def known_blocks(links: Constraints) -> Blocks:
     return links._known.merged
 
 
-def given_facts(links: Constraints) -> Facts:
+def given_facts(links: Constraints) -> PairStore:
     return links._given
 
 
@@ -221,17 +231,31 @@ def from_blocks(blocks: Blocks) -> Constraints:
     return Constraints._of(blocks)
 
 
+def with_rows(
+    links: Linked, pairs: IntArray, same: BoolArray, confidence: FloatArray, who: Sequence[Hashable]
+) -> Linked:
+    """The given pairs and those of a table's columns. None in ``who`` is nobody."""
+    names = [who[row] for row in np.argsort(~same, kind="stable").tolist()]
+    kinds = pairs[same], pairs[~same], confidence[same], confidence[~same]
+    return links._of(links._given.extended(Votes.of(links.n_items, *kinds, names)))
+
+
 def combined(*parts: Constraints) -> Constraints:
     """All that was given in ``parts``, which are on the same items."""
-    facts = [part._given for part in parts]
-    blocks = reduce(Blocks.merged, (part.blocks for part in facts))
-    return Constraints._of(Facts(blocks, reduce(Votes.__add__, (part.votes for part in facts))))
+    stores = [part._given for part in parts]
+    blocks = reduce(Blocks.merged, (part.blocks for part in stores))
+    return Constraints._of(
+        PairStore(blocks, reduce(Votes.__add__, (part.votes for part in stores)))
+    )
 
 
-def rules_and_votes(links: Constraints, error_rate: float | str) -> tuple[Constraints, Votes]:
+def rules_and_votes(
+    links: Constraints, error_rate: float | str | None
+) -> tuple[Constraints, Votes]:
     """What must hold, and the pairs that may be wrong.
 
-    With an error rate, nothing is kept that was inferred from pairs without a confidence.
+    Unless ``error_rate`` is 0, pairs without a confidence are votes, and nothing is kept that was
+    inferred from them.
     """
     given, doubtful = links._given.split(doubt_unrated=error_rate != 0)
     known = given if doubtful.unrated.any() else links._known.split(doubt_unrated=False)[0]
@@ -239,21 +263,13 @@ def rules_and_votes(links: Constraints, error_rate: float | str) -> tuple[Constr
 
 
 def taken_as_true(links: Constraints) -> Constraints:
-    """The same pairs without their confidences."""
+    """The same pairs without their confidences and people."""
     votes = links._given.votes
-    unrated = replace(votes, confidence=np.full(len(votes), np.nan))
-    return Constraints._of(Facts(links._given.blocks, unrated))
+    unrated = replace(votes, confidence=np.full(len(votes), np.nan), who=np.full(len(votes), -1))
+    return Constraints._of(PairStore(links._given.blocks, unrated))
 
 
-def _extended(facts: Facts, must: Pairs, cannot: Pairs, *confidences: Confidence) -> Facts:
-    new = Votes.of(facts.n_items, must, cannot, *confidences)
-    extended = Facts(facts.blocks, facts.votes + new)
-    lenient = any(confidence is not None for confidence in confidences)
-    extended.split(lenient)[0].refuse_both_ways(new[new.confidence == 1] if lenient else new)
-    return extended
-
-
-def _closed(rules: Facts, n_clusters: int | None) -> tuple[Blocks, dict[int, int]]:
+def _closed(rules: PairStore, n_clusters: int | None) -> tuple[Blocks, dict[int, int]]:
     rules.refuse_both_ways()
     spanning = rules.spanning()
     groups, counts = close(spanning, n_clusters)

@@ -1,4 +1,4 @@
-"""A links file: the columns a, b, relation and, optionally, confidence."""
+"""A links file: the columns a, b, relation and, optionally, confidence and who."""
 
 import warnings
 from collections.abc import Iterable, Sequence
@@ -10,20 +10,20 @@ import pandas as pd
 
 from pairclust.constraints import frames
 from pairclust.constraints.errors import InconsistentConstraints, Link
-from pairclust.constraints.links import Constraints
-from pairclust.core.types import FloatArray
+from pairclust.constraints.links import Constraints, with_rows
+from pairclust.core.types import BoolArray, FloatArray
 from pairclust.files.item_tables import ItemIndex
 from pairclust.files.number_cells import is_word
 from pairclust.files.source import Row, Source, trimmed
 from pairclust.files.tables import no_header, protected, table_below, write_table
 
 COLUMNS = ("a", "b", "relation")
-_ALL_COLUMNS = (*COLUMNS, "confidence")
+_ALL_COLUMNS = (*COLUMNS, "confidence", "who")
 
 
-def read_links(path: str | Path, ids: Sequence[str], votes: bool = False) -> Constraints:
+def read_links(path: str | Path, ids: Sequence[str]) -> Constraints:
     """The file's pairs, on the items that have these ids. An empty file gives no pairs."""
-    return constraints_of(link_table(path), ids, path, votes)
+    return constraints_of(link_table(path), ids, path)
 
 
 def write_links(path: Path, links: Iterable[tuple[int, int, str]], ids: Sequence[str]) -> None:
@@ -46,20 +46,17 @@ def link_table(path: str | Path) -> pd.DataFrame:
     return table
 
 
-def confidences_of(table: pd.DataFrame, path: str | Path) -> FloatArray:
-    cells = table.get("confidence", [""] * len(table))
-    return frames.confidences(cells, lambda row: f"{path}, line {table.index[row]}")
+def uncertain_rows(table: pd.DataFrame, path: str | Path) -> BoolArray:
+    """The rows that are votes at any error rate: of a confidence below 1, or with a person."""
+    confidence = _confidences(table, path)
+    return (confidence < 1) | (np.isnan(confidence) & pd.notna(np.array(_people(table))))
 
 
-def constraints_of(
-    table: pd.DataFrame, ids: Sequence[str], path: str | Path, votes: bool = False
-) -> Constraints:
-    """With ``votes``, pairs without a confidence may contradict each other too."""
+def constraints_of(table: pd.DataFrame, ids: Sequence[str], path: str | Path) -> Constraints:
     pairs = np.array([link[:2] for link in listed_links(table, ids, path)], np.int64).reshape(-1, 2)
-    same, confidence = (table["relation"] == "must").to_numpy(), confidences_of(table, path)
-    trust = (confidence[same], confidence[~same]) if votes or np.isfinite(confidence).any() else ()
+    same, confidence = (table["relation"] == "must").to_numpy(), _confidences(table, path)
     try:
-        return Constraints(len(ids), pairs[same], pairs[~same], *trust)
+        return with_rows(Constraints(len(ids)), pairs, same, confidence, _people(table))
     except InconsistentConstraints as error:
         raise in_own_ids(error, ids, path) from None
 
@@ -80,12 +77,21 @@ def in_own_ids(
     return InconsistentConstraints(f"{source}: {error.describe(names, advice=advice)}")
 
 
+def _confidences(table: pd.DataFrame, path: str | Path) -> FloatArray:
+    cells = table.get("confidence", [""] * len(table))
+    return frames.confidences(cells, lambda row: f"{path}, line {table.index[row]}")
+
+
+def _people(table: pd.DataFrame) -> list[str | None]:
+    return frames.people(table.get("who", [""] * len(table)))
+
+
 def _find_columns(source: Source) -> tuple[str, int, list[str], frames.LinkColumns]:
     """The separator, the line above the pairs, the columns' names, and their roles."""
     heads = {separator: source.head(separator) for separator in source.separators}
     rows = [(i, separator) for separator, head in heads.items() for i in range(len(head))]
     if not rows:
-        return ",", 0, list(COLUMNS), frames.LinkColumns(0, 1, 2, None)
+        return ",", 0, list(COLUMNS), frames.LinkColumns(0, 1, 2)
     for i, separator in sorted(rows, key=lambda row: row[0]):
         (line, cells), *below = heads[separator][i:]
         cells = trimmed(cells)
@@ -93,7 +99,8 @@ def _find_columns(source: Source) -> tuple[str, int, list[str], frames.LinkColum
         if _is_pair(cells, below, len(trimmed(before)) > 2):
             if i:
                 warnings.warn(f"{source} has no known header above line {line}", stacklevel=3)
-            names = list(_ALL_COLUMNS[: max(len(trimmed(row)) for _, row in [(0, cells), *below])])
+            width = max(len(trimmed(row)) for _, row in [(0, cells), *below])
+            names = [*COLUMNS, "confidence"][:width]
             return separator, above, names, frames.LinkColumns(0, 1, 2, 3 if names[3:] else None)
         columns = list(zip_longest(cells, *(row for _, row in below), fillvalue=""))
         if found := frames.link_columns(cells, [column[1:] for column in columns]):

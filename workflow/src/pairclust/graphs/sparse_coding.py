@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, sparse
 
-from pairclust.constraints.link_matrix import LinkMatrix
+from pairclust.constraints.blocks import LinkMatrix
 from pairclust.constraints.links import Constraints, known_blocks
 from pairclust.core.settings import check_choice, check_number
 from pairclust.core.threads import parallel_map, progress, row_blocks
