@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from pairclust.papers.voiron2015.entrants import further_entrant
+from pairclust.papers.voiron2015.clusterers import further_clusterer
 from pairclust.papers.voiron2015.figures import figure7
-from pairclust.papers.voiron2015.protocol import RANDOM, Arm, Problem, read_scores, score_runs
+from pairclust.papers.voiron2015.protocol import RANDOM, Arm, Experiment, read_scores, score_runs
 
 MODULE = """
 import numpy as np
@@ -58,15 +58,17 @@ def test_it_gets_the_same_pairs_and_is_marked_in_the_figure(tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     Path("mine.py").write_text(MODULE)
     classes, arms = np.arange(20) % 2, [Arm(RANDOM, rules) for rules in (0, 3)]
-    problem = Problem("made", np.c_[classes - 0.5, classes], classes, [0, 15], arms)
-    for file, entrants in {
+    experiment = Experiment("made", np.c_[classes - 0.5, classes], classes, [0, 15], arms)
+    for file, clusterers in {
         "paper": {},
-        "counting": further_entrant(problem, "mine:Counting", {"enough": 16}, "Mine"),
-        "blind": further_entrant(problem, "mine:Blind", name="Other"),
+        "counting": further_clusterer(experiment, "mine:Counting", {"enough": 16}, "Mine"),
+        "blind": further_clusterer(experiment, "mine:Blind", name="Other"),
     }.items():
-        score_runs(problem, [0, 1], 1, entrants).assign(study="small").to_csv(file, index=False)
+        score_runs(experiment, [0, 1], 1, clusterers).assign(study="small").to_csv(
+            file, index=False
+        )
     scores = read_scores(["paper", "counting", "blind"])
     assert list(scores["Mine (added)"]) == list(scores["known"] >= 16) == [0, 0, 0, 1] * 2
-    figure7("figure7", scores, [problem], "")
+    figure7("figure7", scores, [experiment], "")
     drawn = pd.read_csv("figure7.csv").groupby("measure")["mean"].mean().to_dict()
     assert drawn == {"Mine (added)": 0.25, "Other (added; takes no pairs)": 1}

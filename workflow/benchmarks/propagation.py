@@ -12,7 +12,7 @@ from benchmarks.true_links import random_links
 from pairclust.constraints.links import Constraints
 from pairclust.core.types import IntArray
 from pairclust.papers.voiron2015.genres import load_genres
-from pairclust.papers.voiron2015.protocol import GUIDED, RANDOM, Arm, Problem, interview
+from pairclust.papers.voiron2015.protocol import GUIDED, RANDOM, Arm, Experiment, interview
 
 _ITEMS, _CLASSES, _ANSWERS, _MILLION = 5197, 26, 75_000, 1_000_000
 _CLOSURE = (
@@ -55,7 +55,7 @@ def questions_benchmark(names: Sequence[str], raw_dir: str, seed: int) -> tuple[
     targets = []
     for name in names:
         features, classes, _ = load_genres(name, raw_dir)
-        problem = Problem(name, features, classes, [], [])
+        problem = Experiment(name, features, classes, [], [])
         random, guided = (interview(problem, Arm(s, 3), seed, 0).settled for s in (RANDOM, GUIDED))
         row = {"data set": name, "items": len(classes), "random": random, "guided": guided}
         rows.append(row | {"guided, an item": guided / len(classes)})

@@ -20,7 +20,7 @@ from benchmarks.page import Page
 from pairclust.cast.pipeline import Request
 from pairclust.core.scores import matched_accuracy
 from pairclust.core.threads import thread_count
-from pairclust.papers.cao2015.data.labels import numbered_labels
+from pairclust.papers.cao2015.data.face_set import numbered_labels
 
 _TITLE = "From a video to its cast"
 _PIXEL_ASPECT = Fraction(1152, 852)

@@ -3,10 +3,8 @@
 import time
 
 from pairclust.core.sources import module_file, with_imports
-from pairclust.papers.common.run_lock import lock_for_life
-from pairclust.papers.common.settings import check_config
+from pairclust.papers.common.session import check_config, lock_for_life, report_times
 from pairclust.papers.common.sources import sources
-from pairclust.papers.common.times import report_times
 
 try:
     check_config(config, (ROOT / "workflow/schemas").glob("*.yaml"))

@@ -19,7 +19,7 @@ from pairclust.papers.cao2015.tables import (
     condition_cells,
     results_table,
 )
-from pairclust.papers.common.tables import write_table
+from pairclust.papers.common.markup import write_table
 
 KMEANS = {"estimator": "sklearn.cluster:KMeans"}
 

@@ -8,10 +8,9 @@ from pairclust import CSCAP, Constraints
 from pairclust.core.scores import matched_accuracy
 from pairclust.faces.descriptors import describe
 from pairclust.faces.sampling import sample_faces
-from pairclust.papers.cao2015.data.face_set import NOT_A_FACE
+from pairclust.papers.cao2015.data.face_set import NOT_A_FACE, read_faces, save_faces
 from pairclust.papers.cao2015.data.loading import load_faces
 from pairclust.papers.cao2015.data.orl import load_orl
-from pairclust.papers.cao2015.data.store import read_faces, save_faces
 
 
 def test_no_repaired_photograph_is_sheared():

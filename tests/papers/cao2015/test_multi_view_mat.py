@@ -6,7 +6,7 @@ from scipy import sparse
 from miniatures import MAT_VARIABLES, mat_views, miniature, save_mat, write_mat
 from pairclust.faces.descriptors import grey_faces
 from pairclust.papers.cao2015.data.loading import load_faces
-from pairclust.papers.cao2015.data.mat_file import read_mat
+from pairclust.papers.cao2015.data.multi_view_mat import read_mat
 
 LABELS = miniature().labels[:, None] + 1.0
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from pairclust.core.sources import workflow_root
-from pairclust.papers.cao2015.data import tears_of_steel
+from pairclust.papers.cao2015.data import public_sets
 from pairclust.papers.cao2015.data.loading import load_faces
 from pairclust.papers.cao2015.data.locations import locate
 
@@ -33,10 +33,10 @@ def test_the_films_first_boxes_hold_a_steady_face(mirror, tmp_path):
     table = pd.read_csv(workflow_root() / "data/tears-of-steel-faces.csv")
     table[table["track"] == 0].head(5).to_csv(tmp_path / "first.csv", index=False)
     opening = files._replace(data=files.data[:2], table=tmp_path / "first.csv")
-    faces = tears_of_steel.load(opening, 0)
+    faces = public_sets.load(opening, 0)
     assert (faces.images.shape, faces.people) == ((5, 96, 96, 3), ("cast-1",))
     red, _, blue = faces.images[:, 32:64, 32:64].mean(axis=(0, 1, 2))
     assert red > blue
     assert np.corrcoef(faces.images.reshape(5, -1)).min() > 0.5
     with pytest.raises(ValueError, match="end before frame 187"):
-        tears_of_steel.load(opening._replace(data=files.data[:1]), 0)
+        public_sets.load(opening._replace(data=files.data[:1]), 0)

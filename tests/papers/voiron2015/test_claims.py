@@ -9,7 +9,7 @@ import pytest
 from pairclust.papers.common.claims import claims_table
 from pairclust.papers.common.verdicts import readings_table, verdicts
 from pairclust.papers.voiron2015.claims import CLAIMS, Scores, on_shared_samples
-from pairclust.papers.voiron2015.protocol import LINKED, METHODS, RANDOM, Arm, Problem, column
+from pairclust.papers.voiron2015.protocol import LINKED, METHODS, RANDOM, Arm, Experiment, column
 from pairclust.papers.voiron2015.readings import (
     SAME_SHARE,
     SAME_WAY,
@@ -24,17 +24,17 @@ ACTIVE, COSC = METHODS
 UNDER_100, TWICE, AFTER_140, AFTER_20, AHEAD, GAINS_MOST, FIFTH, LARGE, NEVER_HURTS = CLAIMS
 
 
-def problem(name, k, budgets):
+def experiment(name, k, budgets):
     arms = [Arm(RANDOM, rules) for rules in (0, 2, 3)]
-    return Problem(name, np.empty((k, 0)), np.arange(k), budgets, arms)
+    return Experiment(name, np.empty((k, 0)), np.arange(k), budgets, arms)
 
 
 SMALL = [0, 50, 99, 160, 200, 4950]
 PLAN = Plan(
-    [problem(name, 2, SMALL) for name in ("hard", "less hard", "easy")],
-    *(problem("disc", 3, SMALL), problem("three", 3, SMALL)),
-    *(problem("all", 26, [0, 300, 400, 900, 1000]), problem("equal", 26, [0])),
-    problem("digits", 10, [0]),
+    [experiment(name, 2, SMALL) for name in ("hard", "less hard", "easy")],
+    *(experiment("disc", 3, SMALL), experiment("three", 3, SMALL)),
+    *(experiment("all", 26, [0, 300, 400, 900, 1000]), experiment("equal", 26, [0])),
+    experiment("digits", 10, [0]),
     noisy=[],
     has_genres=True,
     paper_budgets={SAME_WAY: 300, SAME_SHARE: 400},
@@ -53,8 +53,8 @@ CURVES = {
 @pytest.fixture(scope="module")
 def world():
     rows = []
-    for study, problems in (("small", PLAN.study("small")), ("large", [PLAN.all_genres])):
-        for p in problems:
+    for study, experiments in (("small", PLAN.study("small")), ("large", [PLAN.all_genres])):
+        for p in experiments:
             for arm, rules in enumerate((0, 2, 3)):
                 for place, budget in enumerate(p.budgets):
                     known = budget * (2 if rules and budget < p.budgets[-1] else 1)

@@ -8,8 +8,15 @@ from sklearn.metrics import adjusted_rand_score
 
 from pairclust import COSC
 from pairclust.core.seeds import derive_seed
-from pairclust.papers.voiron2015.entrants import affinity, paper_entrants
-from pairclust.papers.voiron2015.protocol import RANDOM, Arm, Problem, column, interview, score_runs
+from pairclust.papers.voiron2015.clusterers import affinity, paper_clusterers
+from pairclust.papers.voiron2015.protocol import (
+    RANDOM,
+    Arm,
+    Experiment,
+    column,
+    interview,
+    score_runs,
+)
 from pairclust.papers.voiron2015.readings import LOCAL, WIDE, Graph
 
 ARMS = [Arm(RANDOM, rules) for rules in (0, 2, 3)]
@@ -17,20 +24,20 @@ ARMS = [Arm(RANDOM, rules) for rules in (0, 2, 3)]
 
 def made(k):
     features = np.random.default_rng(0).random((30, 2))
-    return Problem("made", features, np.arange(30) % k, [8, 25, 200, 300], ARMS, ["COSC"])
+    return Experiment("made", features, np.arange(30) % k, [8, 25, 200, 300], ARMS, ["COSC"])
 
 
 @pytest.mark.parametrize("k", [2, 3])
 def test_shared_fits_score_as_separate_ones(k):
-    problem, graphs = made(k), [Graph(LOCAL, 5), Graph(WIDE, 10)]
-    rows = score_runs(problem, [0], 1, paper_entrants(problem, graphs, 2))
-    states = [links for arm in ARMS for links in interview(problem, arm, 1, 0).links]
+    experiment, graphs = made(k), [Graph(LOCAL, 5), Graph(WIDE, 10)]
+    rows = score_runs(experiment, [0], 1, paper_clusterers(experiment, graphs, 2))
+    states = [links for arm in ARMS for links in interview(experiment, arm, 1, 0).links]
     seed = derive_seed(1, "clustering", "made", 0)
     model = COSC(k, affinity="precomputed", n_starts=2, random_state=seed)
     for graph in graphs:
-        matrix = affinity(problem.features, graph)
+        matrix = affinity(experiment.features, graph)
         found = [model.fit(matrix, constraints=links).labels_ for links in states]
-        expected = [adjusted_rand_score(problem.classes, labels) for labels in found]
+        expected = [adjusted_rand_score(experiment.classes, labels) for labels in found]
         assert list(rows[column("COSC", graph)]) == pytest.approx(expected)
 
 

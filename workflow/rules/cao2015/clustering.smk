@@ -29,7 +29,7 @@ rule face_compile:
     message:
         "Compile the {wildcards.kind} methods"
     script:
-        "../../scripts/cao2015/compile.py"
+        "../../scripts/cao2015/clustering.py"
 
 
 rule face_graphs:
@@ -37,7 +37,7 @@ rule face_graphs:
         **FEATURES,
         samples=f"{FACE_WORK}/constraints/main.pickle",
         compiled=COMPILED.format(kind=SUBSPACE),
-        code=code("cao2015/graphs.py"),
+        code=code("cao2015/clustering.py"),
     output:
         f"{FACE_WORK}/graphs/{{graphs}}.pickle",
     log:
@@ -52,7 +52,7 @@ rule face_graphs:
     message:
         "Graphs: {wildcards.graphs}, of {wildcards.dataset}"
     script:
-        "../../scripts/cao2015/graphs.py"
+        "../../scripts/cao2015/clustering.py"
 
 
 rule face_clustering:

@@ -59,7 +59,7 @@ rule fetch_models:
 rule face_data:
     input:
         data=lambda wildcards: FACE_FILES[wildcards.dataset].paths,
-        code=lambda wildcards: code("cao2015/data.py", FACE_FILES[wildcards.dataset].module),
+        code=lambda wildcards: code("cao2015/prepare.py", FACE_FILES[wildcards.dataset].module),
     output:
         f"{WORK}/faces/{{dataset}}/faces.npz",
     log:
@@ -76,4 +76,4 @@ rule face_data:
     message:
         "Data: {wildcards.dataset}"
     script:
-        "../../scripts/cao2015/data.py"
+        "../../scripts/cao2015/prepare.py"

@@ -1,6 +1,6 @@
 # Descriptors of all faces; then each repetition's sample of faces, with its constraints.
 
-from pairclust.faces.views import VIEWS
+from pairclust.faces import VIEWS
 from pairclust.papers.cao2015.studies import FacePlan
 
 PLANS = {name: FacePlan(name, role, FACES) for name, role in FACE_SETS.items()}
@@ -13,7 +13,7 @@ FEATURES = {"raw": f"{FACE_WORK}/features/raw.npz", "views": FACE_VIEWS}
 rule face_features:
     input:
         faces=f"{FACE_WORK}/faces.npz",
-        code=code("cao2015/features.py"),
+        code=code("cao2015/prepare.py"),
     output:
         **FEATURES,
     log:
@@ -28,13 +28,13 @@ rule face_features:
     message:
         "Features of {wildcards.dataset}"
     script:
-        "../../scripts/cao2015/features.py"
+        "../../scripts/cao2015/prepare.py"
 
 
 rule face_constraints:
     input:
         faces=f"{FACE_WORK}/faces.npz",
-        code=code("cao2015/samples.py"),
+        code=code("cao2015/prepare.py"),
     output:
         f"{FACE_WORK}/constraints/{{draws}}.pickle",
     log:
@@ -54,4 +54,4 @@ rule face_constraints:
     message:
         "Constraints: {wildcards.draws} samples of {wildcards.dataset}"
     script:
-        "../../scripts/cao2015/samples.py"
+        "../../scripts/cao2015/prepare.py"

@@ -46,7 +46,7 @@ def further_methods():
 def further_code(wildcards):
     method = find_method(FURTHER_METHODS[wildcards.part]["estimator"])
     return code(
-        "voiron2015/further.py", "papers.voiron2015.studies", *map(Path, method.source_files())
+        "voiron2015/scores.py", *map(Path, method.source_files())
     )
 
 

@@ -49,7 +49,7 @@ rule propagation:
 rule propagation_plan:
     input:
         data=genre_files(GENRES, RAW),
-        code=code("voiron2015/plan.py"),
+        code=code("voiron2015/scores.py"),
     output:
         PROPAGATION_PLAN,
     log:
@@ -67,13 +67,13 @@ rule propagation_plan:
     message:
         "Data: the sets of the propagation paper"
     script:
-        "../../scripts/voiron2015/plan.py"
+        "../../scripts/voiron2015/scores.py"
 
 
 rule propagation_scores:
     input:
         plan=PROPAGATION_PLAN,
-        code=code("voiron2015/scores.py", "papers.voiron2015.studies"),
+        code=code("voiron2015/scores.py"),
     output:
         f"{WORK}/propagation/{{part}}/{{study}}/runs{{first}}-{{last}}.csv",
     log:
@@ -118,13 +118,13 @@ rule propagation_further_scores:
     message:
         "Questions and clustering: {wildcards.part}, {wildcards.study}, runs {wildcards.first} to {wildcards.last}"
     script:
-        "../../scripts/voiron2015/further.py"
+        "../../scripts/voiron2015/scores.py"
 
 
 rule propagation_noise_scores:
     input:
         plan=PROPAGATION_PLAN,
-        code=code("voiron2015/noise.py", "papers.voiron2015.studies"),
+        code=code("voiron2015/scores.py"),
     output:
         f"{WORK}/propagation/paper/noise/runs{{first}}-{{last}}.csv",
     log:
@@ -142,7 +142,7 @@ rule propagation_noise_scores:
     message:
         "Questions with wrong answers, runs {wildcards.first} to {wildcards.last}"
     script:
-        "../../scripts/voiron2015/noise.py"
+        "../../scripts/voiron2015/scores.py"
 
 
 rule propagation_figure:

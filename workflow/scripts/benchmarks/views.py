@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pairclust.papers.cao2015.data.store import read_faces
+from pairclust.papers.cao2015.data.face_set import read_faces
 from pairclust.papers.common.job import Job, load, run
 
 

@@ -8,8 +8,7 @@ from pairclust.papers.cao2015.readings import face_readings, open_points
 from pairclust.papers.cao2015.scores import MEASURES, read_scores
 from pairclust.papers.cao2015.tables import ablation_cells
 from pairclust.papers.common.job import Job, run
-from pairclust.papers.common.markup import write_csv
-from pairclust.papers.common.tables import write_table
+from pairclust.papers.common.markup import write_csv, write_table
 
 
 def face_ablation(job: Job) -> None:

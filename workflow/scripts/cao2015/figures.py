@@ -1,11 +1,12 @@
 """Figs. 2 to 8."""
 
 from pairclust.papers.cao2015.arms import WITH_FALSE
-from pairclust.papers.cao2015.data.store import read_faces
+from pairclust.papers.cao2015.data.face_set import read_faces
 from pairclust.papers.cao2015.figures.curves import figure4, figure5, figure6
 from pairclust.papers.cao2015.figures.errors import TrackErrors, figure7
 from pairclust.papers.cao2015.figures.gallery import Clustered, figure3
 from pairclust.papers.cao2015.figures.matrices import figure2, figure8
+from pairclust.papers.cao2015.protocol import chosen_threshold, error_curve
 from pairclust.papers.cao2015.scores import (
     all_link,
     by_feature,
@@ -15,7 +16,6 @@ from pairclust.papers.cao2015.scores import (
     read_scores,
     summary,
 )
-from pairclust.papers.cao2015.track_errors import chosen_threshold, error_curve
 from pairclust.papers.common.job import Job, load, run, stored
 
 

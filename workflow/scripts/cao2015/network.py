@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pairclust.papers.cao2015.data.store import read_faces
+from pairclust.papers.cao2015.data.face_set import read_faces
 from pairclust.papers.cao2015.network import network_scores
 from pairclust.papers.common.job import Job, load, run
 from pairclust.video.models import opened_models

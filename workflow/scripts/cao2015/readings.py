@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from pairclust.papers.cao2015.data.store import read_faces
+from pairclust.papers.cao2015.data.face_set import read_faces
 from pairclust.papers.cao2015.features import Describer
 from pairclust.papers.cao2015.protocol import Repetitions, draw_samples
 from pairclust.papers.cao2015.readings import reading_arms, reading_runs

@@ -7,7 +7,7 @@ from pairclust.papers.cao2015.arms import LINK_CONDITIONS, STEPS
 from pairclust.papers.cao2015.figures import captions
 from pairclust.papers.cao2015.scores import all_link, of_study, read_scores, summary
 from pairclust.papers.common.job import Job, run
-from pairclust.papers.common.tables import write_table
+from pairclust.papers.common.markup import write_table
 
 
 def face_table(job: Job) -> None:

@@ -5,8 +5,8 @@ import pandas as pd
 from pairclust.papers.common.claims import claims_table, write_claims
 from pairclust.papers.common.curve import specification_curve
 from pairclust.papers.common.job import Job, run
+from pairclust.papers.common.markup import write_table
 from pairclust.papers.common.readings import DEFAULT
-from pairclust.papers.common.tables import write_table
 from pairclust.papers.common.verdicts import readings_table
 from pairclust.papers.voiron2015 import figures
 from pairclust.papers.voiron2015.claims import CLAIMS, MEASURES, NOTES, Scores, on_shared_samples

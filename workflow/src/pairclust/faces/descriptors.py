@@ -10,7 +10,7 @@ from pairclust.core.pca import principal_components
 from pairclust.core.settings import check_choice, check_count
 from pairclust.core.threads import row_blocks, serial_libraries
 from pairclust.core.types import FloatArray, IntArray, Pixels
-from pairclust.faces.views import VIEWS
+from pairclust.faces import VIEWS
 
 LBP_SHAPE = (80, 72)
 LBP_PATCH = (10, 9)

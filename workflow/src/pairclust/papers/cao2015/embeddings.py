@@ -10,7 +10,7 @@ from scipy.stats import spearmanr
 
 from pairclust.core.threads import serial_libraries
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.faces.views import VIEWS
+from pairclust.faces import VIEWS
 from pairclust.graphs.coregularisation import ROW_ERROR, LinkedGraph, objective, sweeps
 from pairclust.graphs.spectral import unit_rows
 from pairclust.papers.cao2015.arms import TRACED_SWEEPS, Arm, Graph

@@ -9,8 +9,7 @@ import pandas as pd
 from pairclust.core.types import FloatArray, Pixels
 from pairclust.faces.descriptors import resized
 from pairclust.methods.constrained_linkage import ConstrainedLinkage
-from pairclust.papers.cao2015.protocol import Sample
-from pairclust.papers.cao2015.scoring import score
+from pairclust.papers.cao2015.protocol import Sample, score
 from pairclust.video.detection import Box
 from pairclust.video.embedding import DIMENSIONS, LandmarkAligner, embed
 from pairclust.video.models import ModelFiles

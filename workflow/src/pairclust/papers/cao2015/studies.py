@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from pairclust.faces.views import VIEWS
+from pairclust.faces import VIEWS
 from pairclust.papers.cao2015.arms import (
     CAST,
     LINK_CONDITIONS,

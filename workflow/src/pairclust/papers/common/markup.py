@@ -64,3 +64,11 @@ def _inert(cell: object) -> object:
 
 def _rows(cells: pd.DataFrame) -> list[list[object]]:
     return [list(cells.columns), *cells.astype(object).where(cells.notna(), "").to_numpy().tolist()]
+
+
+def write_table(stem: str, tidy: pd.DataFrame, cells: pd.DataFrame, caption: str) -> None:
+    """``stem``.csv holds the numbers; .md and .tex hold the cells under the caption."""
+    write_csv(tidy, f"{stem}.csv")
+    markdown = f"{markdown_text(caption)}\n\n{markdown_table(cells)}"
+    Path(f"{stem}.md").write_text(markdown, encoding="utf-8")
+    Path(f"{stem}.tex").write_text(latex_table(cells, caption), encoding="utf-8")

@@ -13,7 +13,7 @@ from pairclust.papers.voiron2015.protocol import (
     LINKED,
     METHODS,
     RANDOM,
-    Problem,
+    Experiment,
     column,
 )
 from pairclust.papers.voiron2015.readings import BUDGET, graph_of
@@ -34,20 +34,20 @@ NOTES = [
 
 
 class Runs:
-    """One problem's scores under one reading, as tables with a row a run and a column a budget."""
+    """One experiment's scores under one reading, as tables with a row a run and a column a budget."""
 
-    def __init__(self, rows: pd.DataFrame, problem: Problem, reading: Reading) -> None:
-        self.name, self.problem = problem.name, problem
-        rows = rows[rows["dataset"] == problem.name].drop(columns=["study", "dataset"])
+    def __init__(self, rows: pd.DataFrame, experiment: Experiment, reading: Reading) -> None:
+        self.name, self.experiment = experiment.name, experiment
+        rows = rows[rows["dataset"] == experiment.name].drop(columns=["study", "dataset"])
         self._wide = rows.set_index(["strategy", "rules", "run", "questions"]).unstack()
-        self._graph = graph_of(reading, problem.n_classes)
+        self._graph = graph_of(reading, experiment.n_classes)
 
     def table(self, name: str, rules: int, strategy: str = RANDOM) -> pd.DataFrame:
         values = column(name, self._graph) if name in METHODS else name
         return self._wide[values].loc[strategy, rules]
 
     def mean_ari(self, method: str, rules: int) -> pd.Series:
-        ends = [0, self.problem.budgets[-1]]
+        ends = [0, self.experiment.budgets[-1]]
         return self.table(method, rules).drop(columns=ends, errors="ignore").mean(axis=1)
 
     def too_easy(self) -> str:
@@ -58,7 +58,7 @@ class Runs:
     def to_perfect(self, method: str, rules: int) -> pd.Series:
         perfect = self.table(method, rules) > _PERFECT
         staying = perfect.iloc[:, ::-1].cummin(axis=1).iloc[:, ::-1]
-        return staying.idxmax(axis=1).where(staying.any(axis=1), self.problem.budgets[-1] + 1)
+        return staying.idxmax(axis=1).where(staying.any(axis=1), self.experiment.budgets[-1] + 1)
 
     def question_ratio(self, method: str, rules: int, other_rules: int) -> pd.Series:
         """Empty if the method is perfect without questions: then there are none to save."""

@@ -20,7 +20,7 @@ from pairclust.papers.common.style import (
     journal_figure,
 )
 from pairclust.papers.voiron2015.noise import FALSE_SHARE
-from pairclust.papers.voiron2015.protocol import COUNTS, KEYS, OURS, RANDOM, Problem
+from pairclust.papers.voiron2015.protocol import COUNTS, KEYS, OURS, RANDOM, Experiment
 
 _RULES = {
     0: ("no propagation", BLACK, ":", "^"),
@@ -37,7 +37,7 @@ Style = tuple[str, str, str, str]
 """Label, colour, line and marker."""
 
 
-def figure7(stem: str, scores: pd.DataFrame, sets: Sequence[Problem], note: str) -> None:
+def figure7(stem: str, scores: pd.DataFrame, sets: Sequence[Experiment], note: str) -> None:
     """The ARI of each method stands in a column of ``scores``; ``note`` says what they are."""
     methods = _methods(scores)
     curves = _summary(scores, methods, dataset=[p.name for p in sets], strategy=[RANDOM])
@@ -54,14 +54,14 @@ def figure7(stem: str, scores: pd.DataFrame, sets: Sequence[Problem], note: str)
     height = 1.5 * (1 + len(methods))
     with journal_figure(stem, pd.concat([curves, points]), height, caption) as figure:
         grid = figure.subplots(1 + len(methods), len(sets), squeeze=False)
-        for (scatter, *panels), problem in zip(grid.T, sets, strict=True):
+        for (scatter, *panels), experiment in zip(grid.T, sets, strict=True):
             for label, (colour, marker) in enumerate([(GREEN, "o"), (PURPLE, "^")]):
-                members = problem.features[problem.classes == label]
+                members = experiment.features[experiment.classes == label]
                 scatter.plot(*members.T, marker, color=colour, markersize=2.5)
-            scatter.set(title=problem.name, aspect="equal")
+            scatter.set(title=experiment.name, aspect="equal")
             scatter.set_axis_off()
             for axes, method in zip(panels, methods, strict=True):
-                _ari_panel(axes, curves[curves["dataset"] == problem.name], method, "rules")
+                _ari_panel(axes, curves[curves["dataset"] == experiment.name], method, "rules")
                 _linear_then_log(axes, 100, [0, 50, 100, 1000])
         _label_grid(figure, grid[1:], methods)
 
@@ -84,7 +84,7 @@ def figure8(stem: str, counts: pd.DataFrame, names: Sequence[str]) -> None:
         _legend(figure, panels[0])
 
 
-def figure9(stem: str, scores: pd.DataFrame, sets: Sequence[Problem], note: str) -> None:
+def figure9(stem: str, scores: pd.DataFrame, sets: Sequence[Experiment], note: str) -> None:
     """``sets`` are the two small sets and then the large one."""
     methods, kept = _methods(scores), {"dataset": [p.name for p in sets], "strategy": [RANDOM]}
     curves = _summary(scores, methods, **kept)
@@ -100,13 +100,13 @@ def figure9(stem: str, scores: pd.DataFrame, sets: Sequence[Problem], note: str)
     height = 0.7 + 1.8 * len(methods)
     with journal_figure(stem, pd.concat([curves, ours]), height, caption) as figure:
         grid = figure.subplots(len(methods), 3)
-        for panels, problem in zip(grid.T, sets, strict=True):
-            panels[0].set_title(_title(problem))
+        for panels, experiment in zip(grid.T, sets, strict=True):
+            panels[0].set_title(_title(experiment))
             for axes, method in zip(panels, methods, strict=True):
-                _ari_panel(axes, curves[curves["dataset"] == problem.name], method, "rules")
-                if len(rows := ours[ours["dataset"] == problem.name]):
+                _ari_panel(axes, curves[curves["dataset"] == experiment.name], method, "rules")
+                if len(rows := ours[ours["dataset"] == experiment.name]):
                     axes.plot(rows["questions"], rows["mean"], color=GREEN, label=f"{OURS} (ours)")
-                if problem is sets[-1]:
+                if experiment is sets[-1]:
                     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
                 else:
                     _linear_then_log(axes, 300, [0, 100, 200, 300, 3000])
@@ -145,7 +145,7 @@ def figure10(
         _legend(figure, grid[0, 0])
 
 
-def noise_figure(stem: str, rows: pd.DataFrame, sets: Sequence[Problem], note: str) -> None:
+def noise_figure(stem: str, rows: pd.DataFrame, sets: Sequence[Experiment], note: str) -> None:
     groups = rows.groupby(["measure", "dataset", "rules", "error_rate"], sort=False)["value"]
     curves = groups.agg(mean="mean", std="std", runs="count").round(6).reset_index()
     measures = [FALSE_SHARE, *rows.loc[rows["measure"] != FALSE_SHARE, "measure"].unique()]
@@ -158,9 +158,9 @@ def noise_figure(stem: str, rows: pd.DataFrame, sets: Sequence[Problem], note: s
     )
     with journal_figure(stem, curves, 0.8 + 1.4 * len(measures), caption) as figure:
         grid = figure.subplots(len(measures), len(sets), sharex=True, sharey="row")
-        for panels, problem in zip(grid.T, sets, strict=True):
-            panels[0].set_title(f"{_title(problem)}, {problem.budgets[-1]:,} questions")
-            own = curves[curves["dataset"] == problem.name]
+        for panels, experiment in zip(grid.T, sets, strict=True):
+            panels[0].set_title(f"{_title(experiment)}, {experiment.budgets[-1]:,} questions")
+            own = curves[curves["dataset"] == experiment.name]
             own = own.assign(questions=100 * own["error_rate"])
             _curves(panels[0], own[own["measure"] == FALSE_SHARE], "rules")
             panels[0].axline((0, 0), slope=1, color=GREY, lw=0.6)
@@ -175,9 +175,9 @@ def _methods(scores: pd.DataFrame) -> list[str]:
     return [name for name in scores if name not in (*KEYS, *COUNTS, OURS)]
 
 
-def _title(problem: Problem) -> str:
-    size = f"{len(problem.classes):,} items, {problem.n_classes} classes"
-    return "\n".join([*problem.name.split(": ", 1), size])
+def _title(experiment: Experiment) -> str:
+    size = f"{len(experiment.classes):,} items, {experiment.n_classes} classes"
+    return "\n".join([*experiment.name.split(": ", 1), size])
 
 
 def _summary(scores: pd.DataFrame, measures: list[str], **kept: Sequence[object]) -> pd.DataFrame:

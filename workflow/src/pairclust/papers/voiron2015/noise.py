@@ -12,7 +12,7 @@ from pairclust.constraints.errors import InconsistentConstraints
 from pairclust.constraints.links import Constraints, from_blocks, known_blocks
 from pairclust.core.seeds import derive_seed
 from pairclust.papers.common.claims import interval
-from pairclust.papers.voiron2015.protocol import Entrant, Problem, question_draws, scorer
+from pairclust.papers.voiron2015.protocol import Clusterer, Experiment, question_draws, scorer
 from pairclust.questions.random_pairs import distinct_questions
 
 FALSE_SHARE = "% of propagated pairs that are false"
@@ -24,7 +24,7 @@ class Answer(NamedTuple):
     same: bool
 
 
-class Notes:
+class ConsistentAnswers:
     """Answers that agree with each other. One that contradicts the earlier ones is dropped."""
 
     def __init__(self, n_items: int, n_clusters: int | None) -> None:
@@ -48,31 +48,36 @@ def as_given(n_items: int, answers: Sequence[Answer]) -> Constraints:
     return Constraints(n_items, must, cannot)
 
 
-def noisy_answers(problem: Problem, rules: int, rate: float, seed: int, run: int) -> list[Answer]:
+def noisy_answers(
+    experiment: Experiment, rules: int, rate: float, seed: int, run: int
+) -> list[Answer]:
     """The paper's random questions. A pair that is answered wrongly is so at every higher rate."""
-    n_items, classes = len(problem.classes), problem.classes.tolist()
-    luck = np.random.default_rng(derive_seed(seed, "errors", problem.name, run))
+    n_items, classes = len(experiment.classes), experiment.classes.tolist()
+    luck = np.random.default_rng(derive_seed(seed, "errors", experiment.name, run))
     wrong = luck.random((n_items, n_items)) < rate
-    notes, answers = Notes(n_items, problem.n_classes if rules == 3 else None), []
-    for a, b in distinct_questions(n_items, question_draws(problem, seed, run)):
-        if not rules or notes.closure.graph.relation(a, b) == 0:
+    consistent, answers = (
+        ConsistentAnswers(n_items, experiment.n_classes if rules == 3 else None),
+        [],
+    )
+    for a, b in distinct_questions(n_items, question_draws(experiment, seed, run)):
+        if not rules or consistent.closure.graph.relation(a, b) == 0:
             answers.append(Answer(a, b, (classes[a] == classes[b]) != wrong.item(a, b)))
             if rules:
-                notes.take(answers[-1])
-            if len(answers) == problem.budgets[-1] or notes.closure.complete:
+                consistent.take(answers[-1])
+            if len(answers) == experiment.budgets[-1] or consistent.closure.complete:
                 break
-    return notes.kept if rules else answers
+    return consistent.kept if rules else answers
 
 
 def noise_runs(
-    problem: Problem,
+    experiment: Experiment,
     runs: Sequence[int],
     seed: int,
-    entrants: Mapping[str, Entrant],
+    clusterers: Mapping[str, Clusterer],
     rates: Sequence[float],
 ) -> pd.DataFrame:
     """One row for each run, arm, error rate and measure."""
-    n_items, k, rows = len(problem.classes), problem.n_classes, []
+    n_items, k, rows = len(experiment.classes), experiment.n_classes, []
 
     def known(answers: Sequence[Answer], rules: int) -> Constraints:
         given = as_given(n_items, answers)
@@ -80,22 +85,26 @@ def noise_runs(
         return from_blocks(known_blocks(closed))
 
     for run in runs:
-        score = scorer(problem, entrants, seed, run)
-        for rules, rate in ((arm.rules, rate) for arm in problem.arms for rate in rates):
-            answers = noisy_answers(problem, rules, rate, seed, run)
+        score = scorer(experiment, clusterers, seed, run)
+        for rules, rate in ((arm.rules, rate) for arm in experiment.arms for rate in rates):
+            answers = noisy_answers(experiment, rules, rate, seed, run)
             links, values = known(answers, rules), {}
             if added := links.n_known - len(answers):
-                wrong = sum((problem.classes[a] == problem.classes[b]) != s for a, b, s in answers)
-                values[FALSE_SHARE] = 100 * (len(links.violations(problem.classes)) - wrong) / added
-            for name in entrants:
+                wrong = sum(
+                    (experiment.classes[a] == experiment.classes[b]) != s for a, b, s in answers
+                )
+                values[FALSE_SHARE] = (
+                    100 * (len(links.violations(experiment.classes)) - wrong) / added
+                )
+            for name in clusterers:
                 try:
                     values[name] = score(name, links)
                 except InconsistentConstraints:
-                    notes = Notes(n_items, 2 if k == 2 else None)
+                    consistent = ConsistentAnswers(n_items, 2 if k == 2 else None)
                     for answer in answers:
-                        notes.take(answer)
-                    values[name] = score(name, known(notes.kept, rules))
-            where = {"dataset": problem.name, "rules": rules, "error_rate": rate, "run": run}
+                        consistent.take(answer)
+                    values[name] = score(name, known(consistent.kept, rules))
+            where = {"dataset": experiment.name, "rules": rules, "error_rate": rate, "run": run}
             rows += [{**where, "measure": name, "value": value} for name, value in values.items()]
     return pd.DataFrame(rows)
 

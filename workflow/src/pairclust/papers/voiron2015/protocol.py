@@ -30,7 +30,7 @@ KEYS = ["study", "dataset", "strategy", "rules", "run", "questions"]
 COUNTS = ["known", "by_rule_3", "settled"]
 """The columns of the scores; each other one is a method's ARI."""
 
-Entrant = Callable[[Constraints, int], IntArray]
+Clusterer = Callable[[Constraints, int], IntArray]
 """Labels from the known pairs and a seed."""
 
 
@@ -41,7 +41,7 @@ class Arm(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Problem:
+class Experiment:
     """A data set and what is measured on it."""
 
     name: str
@@ -68,13 +68,13 @@ class Interview(NamedTuple):
     """The questions after which every pair is known; NaN if the asking stopped before that."""
 
 
-def interview(problem: Problem, arm: Arm, seed: int, run: int) -> Interview:
+def interview(experiment: Experiment, arm: Arm, seed: int, run: int) -> Interview:
     """Answer the arm's questions from the classes. The arms of a run share their random draws."""
-    rng = question_draws(problem, seed, run)
+    rng = question_draws(experiment, seed, run)
     if arm.rules == 0:
-        return _without_rules(problem, rng)
-    closure, questions = _questions(problem, arm, rng)
-    classes = problem.classes.tolist()
+        return _without_rules(experiment, rng)
+    closure, questions = _questions(experiment, arm, rng)
+    classes = experiment.classes.tolist()
 
     def ask(count: int | None) -> int:
         answered = 0
@@ -86,12 +86,12 @@ def interview(problem: Problem, arm: Arm, seed: int, run: int) -> Interview:
     links: list[Constraints] = []
     by_rule_3: list[int] = []
     asked = 0
-    for budget in problem.budgets:
+    for budget in experiment.budgets:
         unchanged = bool(links) and closure.complete
         asked += ask(budget - asked)
         links.append(links[-1] if unchanged else from_blocks(closure.graph.blocks()))
         by_rule_3.append(by_rule_3[-1] if unchanged else closure.rule_counts()[3])
-    asked += ask(None if problem.settles else 0)
+    asked += ask(None if experiment.settles else 0)
     return Interview(links, by_rule_3, asked if closure.complete else np.nan)
 
 
@@ -101,31 +101,36 @@ def column(method: str, graph: Graph) -> str:
 
 
 def score_runs(
-    problem: Problem, runs: Sequence[int], seed: int, entrants: Mapping[str, Entrant]
+    experiment: Experiment, runs: Sequence[int], seed: int, clusterers: Mapping[str, Clusterer]
 ) -> pd.DataFrame:
-    """One row for each run, arm and budget, with the ARI under each entrant's name."""
-    guided = {a: interview(problem, a, seed, 0) for a in problem.arms if a.strategy == GUIDED}
+    """One row for each run, arm and budget, with the ARI under each clusterer's name."""
+    guided = {a: interview(experiment, a, seed, 0) for a in experiment.arms if a.strategy == GUIDED}
     rows = []
     for run in runs:
-        score = scorer(problem, entrants, seed, run)
-        for arm in problem.arms:
-            states, inferred, settled = guided.get(arm) or interview(problem, arm, seed, run)
-            for budget, links, by_rule_3 in zip(problem.budgets, states, inferred, strict=True):
+        score = scorer(experiment, clusterers, seed, run)
+        for arm in experiment.arms:
+            states, inferred, settled = guided.get(arm) or interview(experiment, arm, seed, run)
+            for budget, links, by_rule_3 in zip(experiment.budgets, states, inferred, strict=True):
                 counts = dict(zip(COUNTS, (links.n_known, by_rule_3, settled), strict=True))
-                where = {"dataset": problem.name, **arm._asdict(), "run": run, "questions": budget}
-                rows.append(where | counts | {name: score(name, links) for name in entrants})
+                where = {
+                    "dataset": experiment.name,
+                    **arm._asdict(),
+                    "run": run,
+                    "questions": budget,
+                }
+                rows.append(where | counts | {name: score(name, links) for name in clusterers})
     return pd.DataFrame(rows)
 
 
 def scorer(
-    problem: Problem, entrants: Mapping[str, Entrant], seed: int, run: int
+    experiment: Experiment, clusterers: Mapping[str, Clusterer], seed: int, run: int
 ) -> Callable[[str, Constraints], float]:
-    """An entrant's ARI in this run. Arms that know the same pairs are clustered once."""
-    seed, scores = derive_seed(seed, "clustering", problem.name, run), {}
+    """A clusterer's ARI in this run. Arms that know the same pairs are clustered once."""
+    seed, scores = derive_seed(seed, "clustering", experiment.name, run), {}
 
     def score(name: str, links: Constraints) -> float:
         if (key := (name, fingerprint(links))) not in scores:
-            scores[key] = ari(problem.classes, entrants[name](links, seed))
+            scores[key] = ari(experiment.classes, clusterers[name](links, seed))
         return scores[key]
 
     return score
@@ -142,28 +147,31 @@ def read_scores(files: Iterable[str]) -> pd.DataFrame:
     return rows.groupby(KEYS, sort=False).first().reset_index()
 
 
-def question_draws(problem: Problem, seed: int, run: int) -> np.random.Generator:
-    return np.random.default_rng(derive_seed(seed, "questions", problem.name, run))
+def question_draws(experiment: Experiment, seed: int, run: int) -> np.random.Generator:
+    return np.random.default_rng(derive_seed(seed, "questions", experiment.name, run))
 
 
 def _questions(
-    problem: Problem, arm: Arm, rng: np.random.Generator
+    experiment: Experiment, arm: Arm, rng: np.random.Generator
 ) -> tuple[Closure, Iterator[Pair]]:
-    nothing, k = Constraints(len(problem.classes)), problem.n_classes if arm.rules == 3 else None
+    nothing, k = (
+        Constraints(len(experiment.classes)),
+        experiment.n_classes if arm.rules == 3 else None,
+    )
     if arm.strategy == GUIDED:
-        guide = GuidedQuestions([problem.features], nothing, k)
+        guide = GuidedQuestions([experiment.features], nothing, k)
         return guide.closure, iter(guide.next_pair, None)
     closure = Closure(known_blocks(nothing), k)
     return closure, {RANDOM: random_questions, LINKED: linked_questions}[arm.strategy](closure, rng)
 
 
-def _without_rules(problem: Problem, rng: np.random.Generator) -> Interview:
-    n_items = len(problem.classes)
-    asked = islice(distinct_questions(n_items, rng), max(problem.budgets))
+def _without_rules(experiment: Experiment, rng: np.random.Generator) -> Interview:
+    n_items = len(experiment.classes)
+    asked = islice(distinct_questions(n_items, rng), max(experiment.budgets))
     pairs = np.array(list(asked), dtype=np.int64).reshape(-1, 2)
-    same = problem.classes[pairs[:, 0]] == problem.classes[pairs[:, 1]]
+    same = experiment.classes[pairs[:, 0]] == experiment.classes[pairs[:, 1]]
     links = [
         Constraints(n_items, pairs[:budget][same[:budget]], pairs[:budget][~same[:budget]])
-        for budget in problem.budgets
+        for budget in experiment.budgets
     ]
     return Interview(links, [0] * len(links), n_items * (n_items - 1) // 2)

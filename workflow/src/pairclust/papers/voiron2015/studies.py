@@ -8,10 +8,10 @@ import numpy as np
 
 from pairclust.core.names import find_name
 from pairclust.core.seeds import derive_seed
-from pairclust.papers.voiron2015.discs import ring_classes
+from pairclust.core.types import FloatArray, IntArray
 from pairclust.papers.voiron2015.genre_choice import BUNDLED
 from pairclust.papers.voiron2015.genres import GenreSet, load_genres
-from pairclust.papers.voiron2015.protocol import GUIDED, LINKED, RANDOM, Arm, Problem, interview
+from pairclust.papers.voiron2015.protocol import GUIDED, LINKED, RANDOM, Arm, Experiment, interview
 from pairclust.papers.voiron2015.readings import SAME_COUNT, SAME_SHARE, SAME_WAY
 
 SMALL_ITEMS = 100
@@ -27,16 +27,16 @@ _STRATEGY_ARMS = [Arm(strategy, 3) for strategy in (RANDOM, LINKED, GUIDED)]
 
 
 class Plan(NamedTuple):
-    """Every problem. Each is scored in the study that :meth:`study` names."""
+    """Every experiment. Each is scored in the study that :meth:`study` names."""
 
-    rings: list[Problem]
+    rings: list[Experiment]
     """The two-class sets, hardest first. The second one also compares the strategies."""
-    disc: Problem
-    three_genres: Problem
-    all_genres: Problem
-    equal_classes: Problem
-    digits: Problem
-    noisy: list[Problem]
+    disc: Experiment
+    three_genres: Experiment
+    all_genres: Experiment
+    equal_classes: Experiment
+    digits: Experiment
+    noisy: list[Experiment]
     has_genres: bool
     paper_budgets: dict[str, int]
     """What stands for the paper's 50,000 questions, by reading, if it comes before the end."""
@@ -48,12 +48,12 @@ class Plan(NamedTuple):
         late = min(budgets[1:], key=lambda budget: abs(budget - _LATE_WAY * end))
         return sorted({*self.paper_budgets.values(), late})
 
-    def study(self, name: str) -> list[Problem]:
+    def study(self, name: str) -> list[Experiment]:
         if name == "counts":
             both = [Arm(arm.strategy, rules) for arm in _STRATEGY_ARMS for rules in (2, 3)]
             return [
-                replace(problem, budgets=_COUNTED_BUDGETS, arms=arms, methods=(), settles=False)
-                for problem, arms in ((self.rings[1], both), (self.disc, _RULE_ARMS[1:]))
+                replace(experiment, budgets=_COUNTED_BUDGETS, arms=arms, methods=(), settles=False)
+                for experiment, arms in ((self.rings[1], both), (self.disc, _RULE_ARMS[1:]))
             ]
         return {
             "small": [*self.rings, self.disc, self.three_genres],
@@ -61,17 +61,17 @@ class Plan(NamedTuple):
             "strategies": [replace(self.digits, settles=False)],
         }[name]
 
-    def for_readings(self, study: str) -> list[Problem]:
+    def for_readings(self, study: str) -> list[Experiment]:
         """The part of a study that the claims need under the other readings."""
         if study == "large":
             return [replace(self.all_genres, budgets=self.reading_budgets, settles=False)]
         small = self.study("small")[: None if self.has_genres else -1]
-        return [replace(problem, arms=_RULE_ARMS) for problem in small]
+        return [replace(experiment, arms=_RULE_ARMS) for experiment in small]
 
-    def for_default_method(self, study: str) -> list[Problem]:
+    def for_default_method(self, study: str) -> list[Experiment]:
         """The sets of Fig. 9, under all three rules."""
-        problems = [self.disc, self.three_genres] if study == "small" else [self.all_genres]
-        return [replace(problem, arms=_RULE_ARMS[-1:]) for problem in problems]
+        experiments = [self.disc, self.three_genres] if study == "small" else [self.all_genres]
+        return [replace(experiment, arms=_RULE_ARMS[-1:]) for experiment in experiments]
 
 
 def make_plan(settings: Mapping[str, Any], genres_name: str, raw_dir: str, seed: int) -> Plan:
@@ -80,18 +80,18 @@ def make_plan(settings: Mapping[str, Any], genres_name: str, raw_dir: str, seed:
     def rng(name: str) -> np.random.Generator:
         return np.random.default_rng(derive_seed(seed, "data", name))
 
-    def small(name: str, data: tuple[Any, Any], budgets: Sequence[int]) -> Problem:
-        return Problem(name, *data, sorted({0, *budgets, _SMALL_PAIRS}), _RULE_ARMS)
+    def small(name: str, data: tuple[Any, Any], budgets: Sequence[int]) -> Experiment:
+        return Experiment(name, *data, sorted({0, *budgets, _SMALL_PAIRS}), _RULE_ARMS)
 
-    def sampled(name: str, data: GenreSet, most: int | None) -> Problem:
+    def sampled(name: str, data: GenreSet, most: int | None) -> Experiment:
         kept = np.arange(len(data.labels))
         if most is not None and most < len(kept):
             kept, name = np.sort(rng(name).choice(kept, most, replace=False)), f"{most} of {name}"
-        return Problem(name, data.features[kept], data.labels[kept], [0], _RULE_ARMS)
+        return Experiment(name, data.features[kept], data.labels[kept], [0], _RULE_ARMS)
 
-    def settled(problem: Problem, n_runs: int) -> list[int]:
+    def settled(experiment: Experiment, n_runs: int) -> list[int]:
         """The questions after which two rules know every pair."""
-        unscored = replace(problem, budgets=[0])
+        unscored = replace(experiment, budgets=[0])
         return [int(interview(unscored, Arm(RANDOM, 2), seed, r).settled) for r in range(n_runs)]
 
     two_class_budgets = [*settings["two_class_budgets"], SMALL_ITEMS - 1]  # "Under 100" needs 99.
@@ -116,9 +116,9 @@ def make_plan(settings: Mapping[str, Any], genres_name: str, raw_dir: str, seed:
 
     noise = settings["noise"]
     noisy = [
-        replace(problem, arms=_RULE_ARMS, budgets=[round(noise["budget_share"] * np.mean(ends))])
-        for problem in (rings[1], three, sampled(genres_name, genres, noise["items"]))
-        for ends in [settled(problem, _SETTLING_RUNS)]
+        replace(experiment, arms=_RULE_ARMS, budgets=[round(noise["budget_share"] * np.mean(ends))])
+        for experiment in (rings[1], three, sampled(genres_name, genres, noise["items"]))
+        for ends in [settled(experiment, _SETTLING_RUNS)]
     ]
     n_items, k = settings["equal_classes"]["items"], settings["equal_classes"]["classes"]
     equal = np.empty((n_items, 0)), np.arange(n_items) % k
@@ -128,7 +128,7 @@ def make_plan(settings: Mapping[str, Any], genres_name: str, raw_dir: str, seed:
         small("three-class disc", ring_classes([(0, 1)] * 3, SMALL_ITEMS, rng("disc")), budgets),
         three,
         replace(whole, budgets=sorted({0, *shares, *standing.values(), end})),
-        Problem(f"{n_items:,} items in {k} equal classes", *equal, [0], _RULE_ARMS[1:], ()),
+        Experiment(f"{n_items:,} items in {k} equal classes", *equal, [0], _RULE_ARMS[1:], ()),
         replace(digits, budgets=sorted({0, *settings["strategy_budgets"]}), arms=_STRATEGY_ARMS),
         noisy,
         has_genres=genres_name != BUNDLED,
@@ -149,3 +149,15 @@ def _three_genres(
             )
         picked += rng.choice(members, count, replace=False).tolist()
     return data.features[picked], data.labels[picked]
+
+
+def ring_classes(
+    radii: Sequence[Sequence[float]], n_items: int, rng: np.random.Generator
+) -> tuple[FloatArray, IntArray]:
+    """Points and their classes: equal shares, each uniform on the ring (inner, outer radius)."""
+    classes = np.arange(n_items) % len(radii)
+    inner, outer = np.asarray(radii, dtype=np.float64)[classes].T
+    if (inner > outer).any():
+        raise ValueError(f"a ring is [inner radius, outer radius], but the rings are {radii}")
+    radius, angle = np.sqrt(rng.uniform(inner**2, outer**2)), rng.uniform(0, 2 * np.pi, n_items)
+    return np.column_stack((radius * np.cos(angle), radius * np.sin(angle))), classes

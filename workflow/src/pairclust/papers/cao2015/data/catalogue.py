@@ -60,7 +60,7 @@ DATA_SETS = {
         PUBLIC,
         "faces from Notting Hill as distributed by Jia, Lu, Liu and Hou (2023), "
         "in model-labelled tracks; not the paper's 4,660 faces",
-        "public_mats",
+        "public_sets",
         "notting-hill-1494-tracks.csv",
         _FILM_SHAPE,
     ),
@@ -69,7 +69,7 @@ DATA_SETS = {
         PUBLIC,
         "model-labelled face tracks in Tears of Steel, (CC) Blender Foundation, "
         "mango.blender.org, CC BY 3.0",
-        "tears_of_steel",
+        "public_sets",
         "tears-of-steel-faces.csv",
     ),
     "yale-b-8": DataSet(
@@ -77,13 +77,13 @@ DATA_SETS = {
         PUBLIC,
         "simulated tracks cut from people 1 to 8 of Extended Yale B "
         "(Georghiades et al. 2001; Lee et al. 2005)",
-        "public_mats",
+        "public_sets",
     ),
     "orl-film": DataSet(
-        "film", BUNDLED, f"simulated tracks of 5 people, {_ORL}", "orl_tracks", "", _FILM_SHAPE
+        "film", BUNDLED, f"simulated tracks of 5 people, {_ORL}", "orl", "", _FILM_SHAPE
     ),
-    "orl-series": DataSet("series", BUNDLED, f"simulated tracks of 9 people, {_ORL}", "orl_tracks"),
-    "orl-web": DataSet("web", BUNDLED, f"simulated tracks of 8 people, {_ORL}", "orl_tracks"),
+    "orl-series": DataSet("series", BUNDLED, f"simulated tracks of 9 people, {_ORL}", "orl"),
+    "orl-web": DataSet("web", BUNDLED, f"simulated tracks of 8 people, {_ORL}", "orl"),
 }
 """A role takes the first of its data sets that is present."""
 

@@ -1,8 +1,16 @@
-"""The faces of one data set, as every loader returns them."""
+"""The faces of one data set, as every loader returns them, and as a file without pickles."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
+import numpy as np
+
+from pairclust.core.names import name_key
 from pairclust.core.types import FloatArray, IntArray, Pixels
+from pairclust.faces import VIEWS
+from pairclust.files.writing import replacing
 
 NOT_A_FACE = -1
 OTHER_PERSON = -2
@@ -25,3 +33,41 @@ class FaceSet:
     """For still photographs: (tracks a person, faces a track), cut anew in each repetition."""
     views: dict[str, FloatArray] = field(default_factory=dict)
     """Descriptors that came with the data, by the names in ``VIEWS``; else they are computed."""
+
+
+_SPECIAL = {"not-a-face": NOT_A_FACE, "other": OTHER_PERSON}
+
+
+def numbered_labels(names: Iterable[str]) -> tuple[IntArray, tuple[str, ...]]:
+    """Each face's label, and the people that the labels index, in sorted order.
+
+    Names that differ only in letter case or spacing are one person, spelt as at first.
+    """
+    names = list(names)
+    keys = list(map(name_key, names))
+    spelling = dict(zip(reversed(keys), reversed(names), strict=True))
+    people = sorted(spelling.keys() - _SPECIAL.keys())
+    codes = _SPECIAL | {person: number for number, person in enumerate(people)}
+    labels = np.array([codes[key] for key in keys], dtype=np.int64)
+    return labels, tuple(spelling[person] for person in people)
+
+
+def save_faces(face_set: FaceSet, path: str | Path) -> None:
+    fields: dict[str, Any] = vars(face_set) | face_set.views
+    arrays = {key: value for key, value in fields.items() if key != "views" and value is not None}
+    with replacing(Path(path)) as scratch, scratch.open("wb") as file:
+        np.savez(file, **arrays)
+
+
+def read_faces(path: str | Path) -> FaceSet:
+    with np.load(path) as stored:
+        return FaceSet(
+            images=stored["images"],
+            labels=stored["labels"],
+            people=tuple(stored["people"].tolist()),
+            tracks=stored["tracks"],
+            frames=stored.get("frames"),
+            intensity_shape=tuple(stored["intensity_shape"].tolist()),
+            recut=tuple(stored["recut"].tolist()) if "recut" in stored else None,
+            views={view: stored[view] for view in VIEWS if view in stored},
+        )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pairclust.core.types import IntArray
+from pairclust.faces.crops import CROP_SHAPE, read_image
 from pairclust.faces.descriptors import resized
 from pairclust.files.tables import read_table
 from pairclust.files.tracks import (
@@ -14,9 +15,7 @@ from pairclust.files.tracks import (
     require_cells,
     tracks_and_frames,
 )
-from pairclust.papers.cao2015.data.face_set import OTHER_PERSON, FaceSet
-from pairclust.papers.cao2015.data.images import CROP_SHAPE, read_image
-from pairclust.papers.cao2015.data.labels import numbered_labels
+from pairclust.papers.cao2015.data.face_set import OTHER_PERSON, FaceSet, numbered_labels
 from pairclust.papers.cao2015.data.locations import FaceFiles
 
 

@@ -1,17 +1,22 @@
 """The multi-view Notting-Hill .mat, which holds three descriptors, with the user's tracks."""
 
+import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import h5py
 import numpy as np
+from scipy import sparse
+from scipy.io import loadmat
+from scipy.io.matlab import MatReadError
 
 from pairclust.core.types import FloatArray, IntArray, Pixels
-from pairclust.faces.views import VIEWS
+from pairclust.faces import VIEWS
 from pairclust.files.tables import read_table, whole_numbers
 from pairclust.files.tracks import check_tracks, tracks_and_frames
 from pairclust.papers.cao2015.data.face_set import FaceSet
 from pairclust.papers.cao2015.data.locations import FaceFiles
-from pairclust.papers.cao2015.data.mat_file import read_mat
 
 _CELLS = ("X", "X_train", "fea")
 _SEPARATE = ("X1", "X2", "X3")
@@ -111,3 +116,36 @@ def _as_images(intensity: FloatArray) -> Pixels:
     upright = lines.mT if length * length >= size else lines  # A face is no wider than it is high.
     scaled = (upright - intensity.min()) * (255 / (np.ptp(intensity) or 1.0))
     return np.ascontiguousarray(scaled.round(), dtype=np.uint8)
+
+
+def read_mat(path: Path, names: Sequence[str]) -> dict[str, Any]:
+    """Those of ``names`` that the file holds: a dense array each, or a list for a cell array."""
+    try:
+        if h5py.is_hdf5(path):  # MATLAB's v7.3
+            with h5py.File(path) as file:
+                return {name: _from_hdf5(file[name]) for name in names if name in file}
+        stored = loadmat(str(path), variable_names=names)
+    except (MatReadError, OSError, ValueError, TypeError, LookupError, zlib.error) as error:
+        raise ValueError(f"{path} is damaged or not a MATLAB file: {error}") from None
+    return {name: _from_scipy(stored[name]) for name in names if name in stored}
+
+
+def _from_scipy(value: Any) -> Any:
+    if sparse.issparse(value):
+        return value.toarray()
+    return [_from_scipy(cell) for cell in value.ravel()] if value.dtype == object else value
+
+
+def _from_hdf5(node: Any) -> Any:
+    if "MATLAB_sparse" in node.attrs:
+        starts = node["jc"][()]  # MATLAB writes no values and rows for a matrix of zeros.
+        values, rows = (node[part][()] if starts[-1] else starts[:0] for part in ("data", "ir"))
+        shape = int(node.attrs["MATLAB_sparse"]), len(starts) - 1
+        return sparse.csc_array((values, rows, starts), shape).toarray()
+    if isinstance(node, h5py.Group):  # a struct
+        return np.array(None)
+    if node.attrs.get("MATLAB_empty"):  # It holds the shape, not values.
+        return np.empty((0, 0))
+    if h5py.check_ref_dtype(node.dtype):
+        return [_from_hdf5(node.file[reference]) for reference in node[()].ravel()]
+    return np.asarray(node).T  # MATLAB stores columns first.

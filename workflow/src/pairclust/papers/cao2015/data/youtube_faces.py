@@ -10,12 +10,11 @@ from pathlib import Path, PureWindowsPath
 import numpy as np
 
 from pairclust.core.types import Pixels
-from pairclust.faces.crops import cut_box
-from pairclust.files.source import Source
+from pairclust.faces.crops import CROP_SHAPE, cut_box, read_image
 from pairclust.files.number_cells import numbers
+from pairclust.files.source import Source
 from pairclust.files.tables import table_below
 from pairclust.papers.cao2015.data.face_set import FaceSet
-from pairclust.papers.cao2015.data.images import CROP_SHAPE, read_image
 from pairclust.papers.cao2015.data.locations import FaceFiles
 
 _ALIGNED_ENLARGEMENT = 2.2

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.image import AxesImage
 
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.faces.views import VIEW_TITLES
+from pairclust.faces import VIEW_TITLES
 from pairclust.papers.cao2015.figures.captions import credits
 from pairclust.papers.cao2015.methods import METHODS
 from pairclust.papers.common.style import journal_figure

@@ -17,8 +17,8 @@ from pairclust.methods.cosc import COSC
 from pairclust.methods.spectral_learning import SpectralLearning
 from pairclust.papers.voiron2015.protocol import (
     ACTIVE_CLUSTERING,
-    Entrant,
-    Problem,
+    Clusterer,
+    Experiment,
     column,
     fingerprint,
 )
@@ -35,11 +35,13 @@ def affinity(features: FloatArray, graph: Graph) -> sparse.csr_array:
     return directed.maximum(directed.T)
 
 
-def paper_entrants(problem: Problem, graphs: Iterable[Graph], starts: int) -> dict[str, Entrant]:
+def paper_clusterers(
+    experiment: Experiment, graphs: Iterable[Graph], starts: int
+) -> dict[str, Clusterer]:
     """The paper's two methods on each graph."""
     k, matrices = (
-        problem.n_classes,
-        {g: affinity(problem.features, g) for g in graphs if problem.methods},
+        experiment.n_classes,
+        {g: affinity(experiment.features, g) for g in graphs if experiment.methods},
     )
     found: dict[tuple[Graph, int, tuple[bytes, ...]], IntArray] = {}
 
@@ -65,19 +67,22 @@ def paper_entrants(problem: Problem, graphs: Iterable[Graph], starts: int) -> di
         ACTIVE_CLUSTERING: partial(labels, SpectralLearning),
         "COSC": cosc,
     }
-    return {column(m, g): partial(methods[m], g) for g in matrices for m in problem.methods}
+    return {column(m, g): partial(methods[m], g) for g in matrices for m in experiment.methods}
 
 
-def further_entrant(
-    problem: Problem, estimator: str, arguments: Mapping[str, Any] | None = None, name: str = ""
-) -> dict[str, Entrant]:
+def further_clusterer(
+    experiment: Experiment,
+    estimator: str,
+    arguments: Mapping[str, Any] | None = None,
+    name: str = "",
+) -> dict[str, Clusterer]:
     """A method that gets the features and the paper's pairs. One with a ``name`` is a user's."""
     method, last = find_method(estimator), {}
 
     def labels(links: Constraints, seed: int) -> IntArray:
         if method.uses_pairs or seed not in last:
-            model = method.build(problem.n_classes, seed, arguments)
-            last[seed] = method.fit(model, problem.features, links)
+            model = method.build(experiment.n_classes, seed, arguments)
+            last[seed] = method.fit(model, experiment.features, links)
         return last[seed]
 
     remark = "added" if method.uses_pairs else "added; takes no pairs"

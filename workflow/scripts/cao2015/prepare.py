@@ -1,0 +1,35 @@
+"""From raw files to faces, their descriptors, and the samples that are clustered."""
+
+from typing import Any
+
+import numpy as np
+
+from pairclust.papers.cao2015.data.face_set import read_faces, save_faces
+from pairclust.papers.cao2015.data.loading import load_faces
+from pairclust.papers.cao2015.features import Describer
+from pairclust.papers.cao2015.protocol import Repetitions, draw_samples
+from pairclust.papers.common.job import Job, run, store
+
+
+def face_data(job: Job) -> None:
+    given = job.params
+    faces = load_faces(job.wildcards.dataset, given.raw_dir, given.seed, given.spec)
+    save_faces(faces, job.output[0])
+    print(f"{len(faces.labels)} faces, {len(set(faces.tracks))} tracks, {len(faces.people)} people")
+
+
+def face_features(job: Job) -> None:
+    describe, views = Describer(read_faces(job.input.faces)), job.params.views
+    measured = [view._replace(form=None) for view in views]
+    for file, each in ((job.output.raw, measured), (job.output.views, views)):
+        rows: dict[str, Any] = {view.name: describe(view) for view in each}
+        np.savez(file, **rows)
+
+
+def face_constraints(job: Job) -> None:
+    given, faces = job.params, read_faces(job.input.faces)
+    runs = Repetitions(job.wildcards.dataset, given.seed, given.repetitions)
+    store(draw_samples(faces, given.draws, runs, given.threshold), job.output[0])
+
+
+run(globals())
