@@ -1,6 +1,7 @@
+import gc
 import hashlib
 import socket
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import pytest
@@ -12,31 +13,50 @@ CONTENT = bytes(range(256)) * 1000
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
 
 
+# A socket that is left open fails the test that left it.
+pytestmark = pytest.mark.filterwarnings("error")
+
+
 class Files(BaseHTTPRequestHandler):
+    """`/503/cut/good` answers so in turn, and repeats its last answer."""
+
+    protocol_version = "HTTP/1.1"
+
     def do_GET(self):
-        bodies = {"/good": CONTENT, "/changed": CONTENT[::-1], "/truncated": CONTENT[:1000]}
-        if self.path in bodies:
-            self.send_response(200)
-            self.send_header("Content-Length", str(len(CONTENT)))
-            self.end_headers()
-            self.wfile.write(bodies[self.path])
-        elif self.path != "/silent":
-            self.send_error(404)
+        answers = self.path.split("/")[1:]
+        answer = answers[min(len(self.server.ports), len(answers) - 1)]
+        self.server.ports.append(self.client_address[1])
+        self.close_connection = answer in ("cut", "silent")
+        if answer == "silent":
+            return
+        body = {"good": CONTENT, "changed": CONTENT[::-1], "cut": CONTENT[:1000]}.get(answer, b"")
+        self.send_response(200 if body else int(answer))
+        self.send_header("Content-Length", str(len(CONTENT) if body else 0))
+        if answer == "429":
+            self.send_header("Retry-After", "7")
+        self.end_headers()
+        self.wfile.write(body)
 
     def log_message(self, *arguments):
         pass
 
 
 @pytest.fixture(autouse=True)
-def no_proxy(monkeypatch):
+def waits(monkeypatch):
+    """The seconds that the retries would have slept."""
+    asked = []
     monkeypatch.setenv("no_proxy", "*")
+    monkeypatch.setattr("time.sleep", asked.append)
+    yield asked
+    gc.collect()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def server():
-    with HTTPServer(("127.0.0.1", 0), Files) as running:
+    with ThreadingHTTPServer(("127.0.0.1", 0), Files) as running:
+        running.ports, running.url = [], f"http://127.0.0.1:{running.server_port}"
         Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
-        yield f"http://127.0.0.1:{running.server_port}"
+        yield running
         running.shutdown()
 
 
@@ -50,18 +70,38 @@ def dead_url():
 
 def test_a_download_replaces_a_damaged_copy(server, tmp_path):
     (tmp_path / "faces.mat").write_bytes(CONTENT[:9])
-    fetch_file(f"{server}/good", SHA256, tmp_path / "faces.mat")
+    fetch_file(f"{server.url}/good", SHA256, tmp_path / "faces.mat")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [CONTENT]
 
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("changed", "checksum"), ("truncated", "checksum"), ("gone", "404"), ("silent", "closed")],
+    [
+        ("changed", "checksum"),
+        ("cut", "connection was cut"),
+        ("404", "404 Client"),
+        ("503", "503 Server"),
+        ("silent", "closed"),
+    ],
 )
 def test_a_failed_download_names_the_file_and_leaves_nothing(server, tmp_path, name, cause):
     with pytest.raises((OSError, ValueError), match=rf"faces\.mat from .*/{name}.*{cause}"):
-        fetch_file(f"{server}/{name}", SHA256, tmp_path / "faces.mat")
+        fetch_file(f"{server.url}/{name}", SHA256, tmp_path / "faces.mat")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("faults", ["429", "503/503", "cut", "silent", "503/cut/429/silent"])
+def test_a_passing_fault_is_tried_again(server, tmp_path, waits, faults):
+    fetch_file(f"{server.url}/{faults}/good", SHA256, tmp_path / "faces.mat")
+    assert (tmp_path / "faces.mat").read_bytes() == CONTENT
+    assert len(server.ports) == faults.count("/") + 2
+    assert (7 in waits) == ("429" in faults)
+
+
+def test_files_share_a_connection(server, tmp_path):
+    for name in "abc":
+        fetch_file(f"{server.url}/good", SHA256, tmp_path / name)
+    assert server.ports == server.ports[:1] * 3
 
 
 def test_a_dead_server_names_the_file_and_keeps_what_was_there(dead_url, tmp_path):
