@@ -1,6 +1,7 @@
-"""What version 0.1.0 offered still works.
+"""What the user docs of version 0.1.0 (commit 5d46e3a) show still works.
 
-The configs and links files beside this one are its own, unedited; the lists were read off it.
+The configs and links files beside this one are unedited, from that commit or the earlier bd6e0f7.
+In interface.txt, `...` stands for a default that CHANGELOG.md gives an upgrade step for.
 """
 
 import csv
@@ -19,33 +20,38 @@ from check_results import REFERENCE, read_reference
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
+READING = "--id --ignore --categorical --fill-missing --header --no-header"
+KNOWN = "-k --links --labels --tracks --error-rate"
 FLAGS = {
-    "cluster": "-o --output --links --tracks -k --method --set --seed --broken",
-    "propagate": "-o --output -k --compact",
-    "ask": "--links -k",
-    "video": "-o --output -k --links --preset --models --min-face",
+    "cluster": f"{READING} {KNOWN} --method --set --seed -o --like --details --broken --suspects "
+    "--plot",
+    "propagate": "-o -k --compact",
+    "ask": f"{READING} {KNOWN} -o --show",
+    "video": "-o -k --links --names --preset --models --min-face",
+    "review": "--port",
 }
 FITTED = {
-    "CMVFC": "affinity_matrices_ embeddings_ objective_trace_",
-    "CSVFC": "affinity_matrix_ embedding_ objective_",
-    "ConstrainedSpectral": "k_evidence_ n_clusters_ view_weights_",
-    "HMRF": "beta_",
-    "SSC": "affinity_matrix_ embedding_",
-    "ULDML": "embedding_ n_iter_",
+    "CMVFC": "labels_ violations_ affinity_matrices_ embeddings_ objective_trace_",
+    "ConstrainedSpectral": "labels_ violations_ error_rate_ suspects_ probabilities_ n_clusters_ "
+    "k_evidence_ k_range_ k_scores_ view_weights_",
 }
-TARGETS = "all faces propagation figures table1 table2 table3 table4 table5 fetch fetch_models"
+TARGETS = "all faces propagation figures table1 table2 table3 table4 table5 benchmark"
+TARGETS += " fetch fetch_models fetch_benchmark"
 RESULTS = {
-    "{}": ["summary.html", "claims.md", "provenance.csv", "faces/scores.csv"],
-    "faces/claims.{}": ["csv", "md"],
-    "propagation/claims.{}": ["csv", "md"],
+    "{}": ["summary.html", "verdicts.csv", "claims.md", "provenance.csv", "faces/scores.csv"],
+    **{f"{paper}/claims.{{}}": ["csv", "md"] for paper in ("faces", "propagation")},
+    **{f"{paper}/readings.{{}}": ["pdf", "png", "csv"] for paper in ("faces", "propagation")},
     "faces/ablation.{}": ["csv", "md", "tex"],
+    "faces/comparison.{}": ["csv"],
+    "propagation/{}.csv": ["noise", "break-even"],
     **{f"faces/table{n}.{{}}": ["csv", "md", "tex"] for n in range(1, 6)},
     **{f"faces/figure{n}.{{}}": ["pdf", "png", "csv"] for n in range(2, 9)},
     **{f"propagation/figure{n}.{{}}": ["pdf", "png", "csv"] for n in range(7, 11)},
-    **{
-        f"benchmark/{page}.{{}}": ["csv", "md"]
-        for page in ("peers", "coding", "closure", "questions", "cosc", "scale", "video")
-    },
+}
+TABLE_COLUMNS = "dataset method condition metric mean std runs published"
+COLUMNS = {
+    "verdicts.csv": "paper claim verdict readings readings_holding depends_on",
+    **{f"faces/table{n}.csv": TABLE_COLUMNS for n in range(1, 6)},
 }
 
 
@@ -60,7 +66,7 @@ def test_a_name_keeps_its_arguments_and_defaults(line):
     new = inspect.signature(found).parameters
     for position, before in enumerate(old.values()):
         now = new[before.name]
-        assert before.default in (before.empty, now.default), before.name
+        assert before.default in (before.empty, ..., now.default), before.name
         if before.kind is before.POSITIONAL_OR_KEYWORD:
             assert (now.kind, list(new).index(now.name)) == (before.kind, position), before.name
     assert all(new[added].default is not inspect.Parameter.empty for added in new.keys() - old)
@@ -73,11 +79,12 @@ def test_a_command_keeps_its_flags(command, capsys, name):
     assert set(FLAGS[name].split()) <= set(re.findall(r"--?[\w-]+", capsys.readouterr().out))
 
 
-@pytest.mark.parametrize(("config", "folder"), [("config", "results"), ("quick", "results-quick")])
-def test_its_configs_targets_and_result_paths_are_accepted(tmp_path, config, folder):
+@pytest.mark.parametrize("config", sorted(HERE.glob("*.yaml")), ids=lambda file: file.stem)
+def test_its_configs_targets_and_result_paths_are_accepted(tmp_path, config):
+    folder = "results-quick" if config.name.startswith("quick") else "results"
     files = [f"{folder}/{name.format(end)}" for name, ends in RESULTS.items() for end in ends]
     line = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--dry-run"]
-    line += [*TARGETS.split(), "benchmark", *files, "--configfile", HERE / f"{config}.yaml"]
+    line += [*TARGETS.split(), *files, "--configfile", config]
     outcome = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
     assert outcome.returncode == 0, outcome.stdout[-2000:] + outcome.stderr[-2000:]
 
@@ -90,8 +97,8 @@ def test_a_fit_keeps_its_attributes(name):
 
 def test_the_result_files_keep_their_columns():
     today = read_reference(REFERENCE)
-    for file, *columns in map(str.split, (HERE / "columns.txt").read_text().splitlines()):
-        assert set(columns) <= set(today[file][0]), file
+    for file, columns in COLUMNS.items():
+        assert set(columns.split()) <= set(today[file][0]), file
 
 
 @pytest.mark.parametrize("file", ["closed.csv", "compact.csv"])
