@@ -1,5 +1,6 @@
 import io
 import os
+import sys
 from collections import namedtuple
 from pathlib import Path
 
@@ -21,6 +22,17 @@ def mirror():
     if not folder:
         pytest.skip("needs the public data: set PAIRCLUST_MIRROR to a mirror folder")
     return Path(folder).resolve()
+
+
+@pytest.fixture(autouse=True)
+def fresh_own_modules(tmp_path_factory):
+    """Forget the modules that a test wrote and imported, since the next may use their names."""
+    before, folder = set(sys.modules), str(tmp_path_factory.getbasetemp())
+    yield
+    for name in sys.modules.keys() - before:
+        spec = getattr(sys.modules[name], "__spec__", None)
+        if spec and folder in f"{spec.origin} {spec.submodule_search_locations}":
+            del sys.modules[name]
 
 
 @pytest.fixture

@@ -67,7 +67,7 @@ def test_the_catalogue_loads_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def test_an_own_method_gets_k_the_seed_and_the_pairs_and_leaves_no_trace(folder):
+def test_an_own_method_gets_k_the_seed_and_the_pairs_and_changes_neither_rows_nor_path(folder):
     path, rows = list(sys.path), X.copy()
     method = find_method("mine:Mine")
     model = method.build(2, 5, {"depth": 3})
@@ -75,7 +75,7 @@ def test_an_own_method_gets_k_the_seed_and_the_pairs_and_leaves_no_trace(folder)
     assert (model.given, model.links) == ((2, 3, 5), LINKS)
     assert method.own and method.uses_pairs and not method.finds_k
     assert method.source_files() == [str(folder / "helper.py"), str(folder / "mine.py")]
-    assert (rows == X).all() and sys.path == path and not {"mine", "helper"} & sys.modules.keys()
+    assert (rows == X).all() and sys.path == path
 
 
 @pytest.mark.parametrize("name", ["sklearn.cluster:KMeans", "mine:Child"])
@@ -85,6 +85,13 @@ def test_a_plain_clusterer_runs_without_pairs(folder, name):
     assert not method.uses_pairs and labels[0] == labels[1] != labels[2] == labels[3]
     with pytest.raises(ValueError, match="a list of 2 views"):
         method.fit(method.build(2, 0), [X, X], LINKS)
+
+
+def test_a_folder_that_an_own_module_adds_to_the_path_stays(folder):
+    (folder / "adding.py").write_text("import sys; sys.path.append('lib')\n" + MINE)
+    path = list(sys.path)
+    find_method("adding:Mine")
+    assert sys.path == [*path, "lib"]
 
 
 def test_the_sources_of_a_package_follow_relative_imports(folder):

@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import rbf_kernel
 
 from pairclust import CSC, Constraints
-from pairclust.methods.csc import NarrowCuts, feasible_cuts
+from pairclust.methods.kernel import NarrowCuts, feasible_cuts
 
 
 @pytest.mark.parametrize("equal_tracks", [False, True])

@@ -4,7 +4,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import rbf_kernel
 
 from pairclust import CSCAP, Constraints, InconsistentConstraints
-from pairclust.methods.cscap import propagated_affinity
+from pairclust.methods.kernel import propagated_affinity
 
 KERNEL = rbf_kernel(np.random.default_rng(0).normal(size=(12, 4)), gamma=0.3)
 MUST = [(0, 1), (1, 2), (0, 2), (5, 6)]

@@ -5,9 +5,9 @@ from .graphs.sparse_coding import sparse_code as sparse_code
 from .methods.constrained_linkage import ConstrainedLinkage as ConstrainedLinkage
 from .methods.constrained_spectral import ConstrainedSpectral as ConstrainedSpectral
 from .methods.cosc import COSC as COSC
-from .methods.csc import CSC as CSC
-from .methods.cscap import CSCAP as CSCAP
 from .methods.hmrf import HMRF as HMRF
+from .methods.kernel import CSC as CSC
+from .methods.kernel import CSCAP as CSCAP
 from .methods.mivfc import MIVFC as MIVFC
 from .methods.spectral_learning import SpectralLearning as SpectralLearning
 from .methods.subspace import CMVFC as CMVFC

@@ -43,11 +43,11 @@ def top_eigenvectors(
             diagonal = matrix.diagonal()
             lower_bound = float((diagonal + abs(diagonal) - abs(matrix).sum(axis=1)).min())
         values, vectors = _filtered_iteration(matrix, k, lower_bound, start, tolerance)
-    wanted = with_fixed_signs(canonical_vectors(values, vectors, k))
+    wanted = with_fixed_signs(_canonical_vectors(values, vectors, k))
     return values[:k], np.hstack([wanted, vectors[:, k : _block_width(k)]]) if spare else wanted
 
 
-def canonical_vectors(values: FloatArray, vectors: FloatArray, k: int) -> FloatArray:
+def _canonical_vectors(values: FloatArray, vectors: FloatArray, k: int) -> FloatArray:
     """The first ``k`` vectors. Those of a repeated eigenvalue are any basis that rounding gave,
     so they are replaced by the projections of fixed random vectors on their span.
     """

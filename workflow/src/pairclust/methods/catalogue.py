@@ -1,17 +1,21 @@
 """One record a method, built in or a user's ``module:Class``. Importing it loads no method."""
 
 import inspect
+import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property
-from importlib import import_module
-from importlib.util import find_spec
+from filecmp import cmp
+from importlib import import_module, invalidate_caches
+from importlib.machinery import PathFinder
+from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from pairclust.core.names import find_name, suggestion
-from pairclust.methods.own_module import OwnModule
+from pairclust.core.sources import module_file, with_imports
 
 if TYPE_CHECKING:
     from pairclust.constraints.links import Constraints
@@ -25,6 +29,7 @@ class Method:
     name: str
     """The class's name, or ``module:Class`` for a user's."""
     module: str
+    """In ``pairclust.methods``, or the user's."""
     aliases: tuple[str, ...] = ()
     """What the papers call it."""
     several_views: bool = False
@@ -36,11 +41,11 @@ class Method:
         return isinstance(self, _OwnMethod)
 
     def load(self) -> type:
-        return getattr(import_module(self.module), self.name)
+        return getattr(import_module(f"pairclust.methods.{self.module}"), self.name)
 
     def source_files(self) -> list[str]:
         """The files to start from in deciding what to rerun."""
-        return [str(spec.origin)] if (spec := find_spec(self.module)) else []
+        return [str(module_file(f"methods.{self.module}"))]
 
     def takes(self, argument: str) -> bool:
         return argument in _parameters(self.load())
@@ -60,8 +65,10 @@ class Method:
         if n_clusters is None and not self.finds_k:
             raise ValueError(f"{self.name} needs the number of clusters")
         shared = zip(_SET_FOR_IT, (n_clusters, seed), strict=True)
+        given |= {name: value for name, value in shared if name in known}
         try:
-            model = self.load()(**given, **{name: value for name, value in shared if name in known})
+            with _searching_here():
+                model = self.load()(**given)
             if hasattr(model, "_check_settings"):
                 model._check_settings()
             elif "_parameter_constraints" in vars(type(model)):  # scikit-learn's own
@@ -78,23 +85,18 @@ class Method:
 BUILT_IN = {
     method.name: method
     for method in (
-        Method(
-            "ConstrainedSpectral",
-            "pairclust.methods.constrained_spectral",
-            several_views=True,
-            finds_k=True,
-        ),
-        Method("ConstrainedLinkage", "pairclust.methods.constrained_linkage", finds_k=True),
-        Method("CMVFC", "pairclust.methods.subspace", several_views=True),
-        Method("CSVFC", "pairclust.methods.subspace", ("CS-VFC",)),
-        Method("SSC", "pairclust.methods.subspace", uses_pairs=False),
-        Method("COSC", "pairclust.methods.cosc"),
-        Method("SpectralLearning", "pairclust.methods.spectral_learning", ("Active Clustering",)),
-        Method("CSC", "pairclust.methods.csc"),
-        Method("CSCAP", "pairclust.methods.cscap", ("CSC-AP",)),
-        Method("MIVFC", "pairclust.methods.mivfc", ("MI-VFC",)),
-        Method("ULDML", "pairclust.methods.uldml"),
-        Method("HMRF", "pairclust.methods.hmrf", ("HMRF-com",)),
+        Method("ConstrainedSpectral", "constrained_spectral", several_views=True, finds_k=True),
+        Method("ConstrainedLinkage", "constrained_linkage", finds_k=True),
+        Method("CMVFC", "subspace", several_views=True),
+        Method("CSVFC", "subspace", ("CS-VFC",)),
+        Method("SSC", "subspace", uses_pairs=False),
+        Method("COSC", "cosc"),
+        Method("SpectralLearning", "spectral_learning", ("Active Clustering",)),
+        Method("CSC", "kernel"),
+        Method("CSCAP", "kernel", ("CSC-AP",)),
+        Method("MIVFC", "mivfc", ("MI-VFC",)),
+        Method("ULDML", "uldml"),
+        Method("HMRF", "hmrf", ("HMRF-com",)),
     )
 }
 """The default comes first."""
@@ -120,47 +122,35 @@ class _OwnMethod(Method):
         module, _, name = text.partition(":")
         if module.endswith(".py") or not all(map(str.isidentifier, [*module.split("."), name])):
             raise ValueError(f"{text!r} must be module:Class, such as mine:Mine for ./mine.py")
-        method = cls(text, module, several_views=True)
-        k = _parameters(method.load()).get("n_clusters")
-        vars(method).update(  # What it can do is known only once it is loaded.
-            finds_k=k is None or k.default is None,
-            uses_pairs="constraints" in inspect.signature(method._class.fit).parameters,
-        )
-        return method
-
-    @cached_property
-    def _home(self) -> OwnModule:
-        return OwnModule(self.module)
-
-    @cached_property
-    def _class(self) -> Any:
-        module, name = self._home.load(), self.name.partition(":")[2]
-        found = getattr(module, name, None)
+        home = _own_module(module)
+        found = getattr(home, name, None)
         if not isinstance(found, type):
-            classes = [key for key, value in vars(module).items() if isinstance(value, type)]
-            where = getattr(module, "__file__", None) or self.module
+            classes = [key for key, value in vars(home).items() if isinstance(value, type)]
+            where = getattr(home, "__file__", None) or module
             raise ValueError(f"{where} has no class {name!r}{suggestion(name, classes)}")
-        if not callable(getattr(found, "fit", None)):
-            raise ValueError(f"{self.name} is not a clusterer: it has no fit method")
-        return found
+        if not callable(fit := getattr(found, "fit", None)):
+            raise ValueError(f"{text} is not a clusterer: it has no fit method")
+        k = _parameters(found).get("n_clusters")
+        finds_k = k is None or k.default is None
+        uses_pairs = "constraints" in inspect.signature(fit).parameters
+        return cls(text, module, several_views=True, finds_k=finds_k, uses_pairs=uses_pairs)
 
     def load(self) -> type:
-        return self._class
+        return getattr(_own_module(self.module), self.name.partition(":")[2])
 
     def source_files(self) -> list[str]:
-        return self._home.source_files()
-
-    def build(
-        self, n_clusters: int | None, seed: int, arguments: Mapping[str, Any] | None = None
-    ) -> Any:
-        with self._home.importable():
-            return super().build(n_clusters, seed, arguments)
+        """Its file and, unless it is installed, those beside it that it imports."""
+        home = _own_module(self.module)
+        file = Path(inspect.getfile(home))
+        root = file.parents[self.module.count(".") + hasattr(home, "__path__")]
+        installed = root.name in ("site-packages", "dist-packages")
+        return list(map(str, [file] if installed else with_imports([file], root)))
 
     def fit(self, model: Any, X: Any, links: "Constraints") -> "IntArray":
         import numpy as np
 
         pairs = {"constraints": links} if self.uses_pairs else {}
-        with self._home.importable():
+        with _searching_here():
             try:
                 model.fit(deepcopy(X), **pairs)  # Other methods go on to use the same rows.
             except (AttributeError, TypeError, ValueError) as error:
@@ -186,6 +176,35 @@ class _OwnMethod(Method):
         numbered = np.full(len(labels), -1)
         numbered[labels >= 0] = np.unique(labels[labels >= 0], return_inverse=True)[1]
         return numbered
+
+
+@contextmanager
+def _searching_here() -> Iterator[None]:
+    """Let imports find the current folder, last, so that it hides nothing that is installed."""
+    sys.path.append("")
+    try:
+        yield
+    finally:
+        del sys.path[-1 - sys.path[::-1].index("")]  # The user's code may have added more.
+
+
+def _own_module(name: str) -> ModuleType:
+    invalidate_caches()
+    top = name.partition(".")[0]
+    try:
+        with _searching_here():
+            here = getattr(PathFinder.find_spec(top, [""]), "origin", None)
+            found = getattr(import_module(top), "__file__", None)
+            if here and not (found and cmp(here, found, shallow=False)):
+                raise ImportError(f"{found or 'Python'} hides {here}; rename the latter")
+            return import_module(name)
+    except Exception as error:
+        if isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}."):
+            raise ValueError(
+                f"there is no module {name!r}: it must be installed, on PYTHONPATH "
+                "or in the current folder"
+            ) from None
+        raise ValueError(f"importing {name} failed with {type(error).__name__}: {error}") from error
 
 
 def _parameters(estimator: type) -> dict[str, inspect.Parameter]:

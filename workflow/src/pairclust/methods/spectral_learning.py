@@ -1,6 +1,6 @@
 """Spectral Learning (Kamvar, Klein and Manning 2003), which Voiron calls Active Clustering."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -10,11 +10,33 @@ from scipy.sparse.csgraph import connected_components
 from pairclust.constraints.blocks import Blocks
 from pairclust.constraints.links import Constraints, known_blocks
 from pairclust.constraints.pairs import membership, pair_keys, pair_matrix
-from pairclust.core.settings import check_count
-from pairclust.core.types import FloatArray, IntArray
+from pairclust.core.settings import check_choice, check_count
+from pairclust.core.types import FloatArray, IntArray, Seed
+from pairclust.graphs.affinity import check_connected, gaussian_graph, unit_edges
 from pairclust.graphs.eigen import DENSE_SIZE, top_eigenvectors
 from pairclust.graphs.spectral import embedding_labels
-from pairclust.methods.graph_bases import NeighbourClusterer
+from pairclust.methods.base import ConstrainedClusterer
+
+
+@dataclass(eq=False, repr=False)
+class NeighbourClusterer(ConstrainedClusterer):
+    """What Spectral Learning and COSC share: a graph of nearest neighbours, or a given one."""
+
+    n_clusters: int = 8
+    _: KW_ONLY
+    affinity: str = "nearest_neighbors"
+    n_neighbors: int = 5
+    random_state: Seed = None
+
+    def _check_settings(self) -> None:
+        check_choice("affinity", self.affinity, ("nearest_neighbors", "precomputed"))
+        check_count("n_neighbors", self.n_neighbors)
+
+    def _edges(self, view: Any, links: Constraints) -> sparse.coo_array:
+        graph = view if self._precomputed else gaussian_graph(view, self.n_neighbors)
+        remedy = "add edges" if self._precomputed else "raise n_neighbors"
+        check_connected([graph], links, self.n_clusters, remedy)
+        return unit_edges(graph)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -19,7 +19,7 @@ from pairclust.methods.cosc.splits import (
     strict_split,
     subgraph,
 )
-from pairclust.methods.graph_bases import NeighbourClusterer
+from pairclust.methods.spectral_learning import NeighbourClusterer
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
