@@ -102,10 +102,10 @@ def _code_item(item: int, barred: IntArray, lasso: Lasso) -> Code:
             gap = relative_gap(support, code, slopes, 0.0, squares, linear_loss, t)
         if gap <= goal:
             fill_slopes(columns, gram, item, support, code, outliers, residual, clipped, slopes)
-            rounding = 0.0
+            error = 0.0
             if rounded:
-                rounding = 2 * precision * longest * (longest * (1 + l1(code)) + excess)
-                recompute_near_t(rows, clipped, support, t, rounding, slopes)
+                error = 2 * precision * longest * (longest * (1 + l1(code)) + excess)
+                recompute_near_t(rows, clipped, support, t, error, slopes)
             slopes[item] = 0.0
             for j in barred:
                 slopes[j] = 0.0
@@ -113,7 +113,7 @@ def _code_item(item: int, barred: IntArray, lasso: Lasso) -> Code:
                 squares = gram[item, item]
                 for k in range(len(support)):
                     squares -= code[k] * (gram[item, support[k]] + slopes[support[k]])
-            gap = relative_gap(support, code, slopes, rounding, squares, linear_loss, t)
+            gap = relative_gap(support, code, slopes, error, squares, linear_loss, t)
             if gap <= tolerance:
                 break
             goal = max(tolerance, gap**2 / 4)
@@ -179,16 +179,11 @@ def fill_slopes(
 
 @inlined
 def recompute_near_t(
-    rows: FloatArray,
-    z: FloatArray,
-    support: IntArray,
-    t: float,
-    rounding: float,
-    slopes: FloatArray,
+    rows: FloatArray, z: FloatArray, support: IntArray, t: float, error: float, slopes: FloatArray
 ) -> None:
     """Exact values for the support, and wherever rounding could have crossed t."""
     for j in range(len(slopes)):
-        if abs(abs(slopes[j]) - t) <= rounding:
+        if abs(abs(slopes[j]) - t) <= error:
             slopes[j] = dot(rows[j], z)
     for j in support:
         slopes[j] = dot(rows[j], z)
@@ -199,14 +194,14 @@ def relative_gap(
     support: IntArray,
     code: FloatArray,
     slopes: FloatArray,
-    rounding: float,
+    error: float,
     squares: float,
     linear_loss: float,
     t: float,
 ) -> float:
     """The duality gap at z, shrunk until it is dual feasible, over the objective."""
     largest = max(t, largest_magnitude(slopes))
-    shrink = t / (largest + rounding if largest > t + rounding else largest)
+    shrink = t / (largest + error if largest > t + error else largest)
     penalty = t * l1(code)
     gap = penalty + (1 - shrink) ** 2 * squares / 2 + (1 - shrink) * linear_loss
     for k in range(len(support)):

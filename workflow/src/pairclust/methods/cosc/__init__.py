@@ -94,11 +94,11 @@ def recursive_split(
     def candidate(vertices: IntArray) -> Candidate:
         if (key := vertices.tobytes()) not in clusters:
             clusters[key] = Cluster(subgraph(graph, np.bincount(vertices, minlength=size) > 0))
-        inside, classes = clusters[key].graph, max(2, k * len(vertices) // size)
-        split = lenient_split(clusters[key], len(inside.cannot) * (classes - 2) // classes, rng)
-        separated = len(inside.cannot) - split.broken
+        part, classes = clusters[key].graph, max(2, k * len(vertices) // size)
+        split = lenient_split(clusters[key], len(part.cannot) * (classes - 2) // classes, rng)
+        separated = len(part.cannot) - split.broken
         eligible = separated >= 2 * (classes - 1) * n_cannot // (k * (k - 1))
-        added_cut = split.cut - inside.outside.sum() / inside.volumes.sum()
+        added_cut = split.cut - part.outside.sum() / part.volumes.sum()
         return Candidate(vertices, split, added_cut, separated, eligible)
 
     labels, candidates = np.zeros(size, dtype=np.int64), [candidate(np.arange(size))]
@@ -115,18 +115,13 @@ def recursive_split(
     return cut, labels
 
 
-def _choice(candidates: list[Candidate], wanted: float, *, last: bool) -> int:
-    eligible = [index for index, candidate in enumerate(candidates) if candidate.eligible]
+def _choice(splits: list[Candidate], wanted: float, *, last: bool) -> int:
+    eligible = [index for index, split in enumerate(splits) if split.eligible]
     if last or not eligible:
-        return min(
-            range(len(candidates)),
-            key=lambda i: (-candidates[i].separated, candidates[i].added_cut),
-        )
+        return min(range(len(splits)), key=lambda i: (-splits[i].separated, splits[i].added_cut))
     best = eligible[0]
     for index in eligible[1:]:
-        candidate, so_far = candidates[index], candidates[best]
-        if candidate.added_cut < so_far.added_cut and candidate.separated >= min(
-            so_far.separated, wanted
-        ):
+        split, so_far = splits[index], splits[best]
+        if split.added_cut < so_far.added_cut and split.separated >= min(so_far.separated, wanted):
             best = index
     return best
