@@ -66,7 +66,7 @@ def test_what_was_read_and_the_table_of_clusters(command):
     assert header.split()[:4] == ["cluster", "size", "most", "typical"]
     for row, typical, name in zip(rows, IDS[::20], ("height", "width", "depth"), strict=False):
         assert row.split()[1:3] == ["20", f"{typical},"]
-        assert row.split()[5:7] == ["high", f"{name},"]
+        assert row.split()[5:9] == [f"{name}:", "9.0", "(others", "0.0),"]
 
 
 def test_labels_name_their_clusters_and_leave_room_for_others(command):
@@ -129,7 +129,7 @@ def test_terminal_codes_in_a_file_are_spelt_out(command):
 def test_a_sparse_view(command, plants):
     sparse.save_npz("terms.npz", sparse.csr_array(plants.where(plants > 3, 0.0).to_numpy() ** 2))
     outcome = command("cluster terms.npz -k 3 -o out.csv --plot map.png")
-    assert "60 rows, 3 features, no id column; sparse." in outcome.out
+    assert "60 rows, 3 features, numbered from 0; sparse." in outcome.out
     assert column("out.csv") == CLASSES.astype(str).tolist()
     assert "cannot use a sparse" in command("cluster terms.npz -k 3 -o out.csv --method csc").err
 
@@ -164,19 +164,29 @@ def test_a_confidence_lets_the_features_overrule_a_pair(command):
     assert (column("out.csv"), column("s.csv", "b")) == (CLASSES.astype(str).tolist(), ["p45"])
 
 
-def test_a_warning_about_pairs_is_spelt_in_ids(command):
-    warn = "warnings.warn(DoubtfulPairs('odd', [(19, 20, 'must')]))\n        return self"
-    imports = "import warnings\nfrom pairclust.constraints.errors import DoubtfulPairs"
-    Path("wary.py").write_text(imports + OWN.replace("return self", warn))
-    error = command("cluster plants.csv --method wary:Halves -o out.csv").err
-    assert "likeliest to be wrong: p19 must-link p20" in error
-    assert "--error-rate auto" in error
+def test_every_links_file_counts(command):
+    Path("a.csv").write_text("a,b,relation\np00,p20,must\n")
+    Path("b.csv").write_text("a,b,relation\np01,p40,must\n")
+    command(f"{RUN} --links a.csv --links b.csv --error-rate 0")
+    found = column("out.csv")
+    assert (found[0], found[1]) == (found[20], found[40])
 
 
-def test_doubtful_rules_are_named_by_id(command):
-    lines = [f"{IDS[a]},{IDS[a + 1]},must" for a in range(39)]
-    Path("links.csv").write_text("\n".join(["a,b,relation", *lines]))
-    outcome = command(f"{RUN} --links links.csv")
-    assert outcome.code == 0
-    assert "likeliest to be wrong: p19 must-link p20" in outcome.err
-    assert "--error-rate auto" in outcome.err
+@pytest.mark.parametrize("option", ["labels", "links"])
+@pytest.mark.parametrize("first", [0, 1])
+def test_rows_counted_from_one_are_noticed(command, plants, option, first):
+    order = np.random.default_rng(0).permutation(60)
+    plants.iloc[order].to_csv("plants.csv", index=False)
+    rows, classes = np.arange(5, 50, 3), CLASSES[order]
+    a, b = rows[np.c_[np.triu_indices(len(rows), 1)][::3].T]
+    tables = {
+        "labels": {"id": rows + first, "label": classes[rows]},
+        "links": {"a": a + first, "b": b + first, "same": classes[a] == classes[b]},
+    }
+    pd.DataFrame(tables[option]).to_csv("known.csv", index=False)
+    assert ("count the rows from 1" in command(f"{RUN} --{option} known.csv").err) == first
+
+
+def test_categories_are_told_by_their_share(command, plants):
+    plants.assign(soil=np.where(CLASSES == 1, "clay", "sand")).to_csv("plants.csv")
+    assert "soil=clay 100%" in command(RUN).out.splitlines()[4]

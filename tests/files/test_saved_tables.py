@@ -1,18 +1,22 @@
 """One table, saved as pandas, R and spreadsheets save it, gives the same numbers."""
 
 import csv
+import gzip
 import io
 import os
 import warnings
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
+from PIL import Image
 from scipy import sparse
 
+from pairclust.files.columns import Choices
 from pairclust.files.items import read_views
-from pairclust.files.views import Choices, read_view
+from saved_views import read_one
 
 X = np.random.default_rng(0).normal(6, 2, (30, 2)).round(2)
 TABLE = pd.DataFrame(X, columns=["length", "width"])
@@ -40,7 +44,7 @@ def read(text, **choices):
     Path("view.csv").write_text(text)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        view = read_view(Path("view.csv"), Choices(**choices))
+        view = read_one(Path("view.csv"), **choices)
     return view, " ".join(str(warning.message) for warning in caught)
 
 
@@ -81,13 +85,14 @@ SAVED = {
 @pytest.mark.parametrize(("text", "ids"), SAVED.values(), ids=SAVED)
 def test_the_clean_numbers_come_out(text, ids):
     view, said = read(text)
-    assert (view.ids, view.rows.tolist(), said) == (ids, X.tolist(), "")
+    assert (view.own_ids, view.rows.tolist(), said) == (ids, X.tolist(), "")
 
 
 GUESSED = {
     "columns from 1": (plain(headed(1, 2)), None, "line 1 counts the columns"),
     "wavelengths": (plain(led_by("leaf", NAMES, headed(400, 450))), NAMES, "line 1 counts"),
     "counter": (plain(led_by("Probe", FROM_1)), FROM_1, "Probe counts the rows"),
+    "counter named like a measure": (plain(led_by("county", FROM_1)), FROM_1, "counts the rows"),
     "index, no header": (TABLE.to_csv(header=False), FROM_0, "--id none"),
     "R with commas": (TABLE.to_csv(index_label=False), FROM_0, "row names"),
 }
@@ -96,7 +101,7 @@ GUESSED = {
 @pytest.mark.parametrize(("text", "ids", "message"), GUESSED.values(), ids=GUESSED)
 def test_a_guess_is_announced(text, ids, message):
     view, said = read(text)
-    assert (view.ids, view.rows.tolist()) == (ids, X.tolist())
+    assert (view.own_ids, view.rows.tolist()) == (ids, X.tolist())
     assert message in said
 
 
@@ -114,7 +119,7 @@ def test_a_guess_is_announced(text, ids, message):
 )
 def test_a_feature_that_resembles_ids_stays(name, cells, message):
     view, said = read(plain(led_by(name, cells)))
-    assert (view.ids, view.rows.tolist()) == (None, np.c_[list(cells), X].tolist())
+    assert (view.own_ids, view.rows.tolist()) == (None, np.c_[list(cells), X].tolist())
     assert message in said if message else not said
 
 
@@ -132,7 +137,7 @@ def test_a_first_row_that_may_be_a_header_stays_with_a_warning():
     ("text", "message"),
     [
         (plain(led_by("gene", NAMES, headed(7.5, 4.5))), "line 1 is taken as an item"),
-        ("id;price\na;1.200\nb;980\n", "the point in 1.200 is taken as a decimal mark"),
+        ("id;price\na;1.200\nb;980\n", "points are taken as decimal marks"),
         ("id,x\na,1,25\nb,2,5\n", "if the commas are decimal marks"),
         ("Data\n17\t2.5\n12\t1.5\n", "line 1 is taken as a title"),
     ],
@@ -162,22 +167,84 @@ def test_truth_values(words):
 def test_the_options_settle_each_column():
     text = "n,key,size,colour,note\n1,07,1,red,a\n2,08,,Red,b\n\n3,09,9,NA,c\n4,10,2,,d\n"
     options = {"id": "KEY", "ignore": ["note", "n"], "categorical": ["colour"]}
-    view, _ = read(text, **options, fill_missing=True)
-    assert view.ids == ["07", "08", "09", "10"]
-    assert view.features == ["size", "colour=red", "colour=NA", "colour=(empty)"]
-    assert view.rows.tolist() == [[1, 1, 0, 0], [2, 1, 0, 0], [9, 0, 1, 0], [2, 0, 0, 1]]
-    assert view.summary() == (
-        "Read view.csv: 4 rows, 4 features, ids from column key; left out column n, column note, "
-        "1 empty row; filled 1 missing value."
+    view, _ = read(text, **options)
+    assert view.own_ids == ["07", "08", "09", "10"]
+    assert view.rows.tolist() == [[1, 0, 0, 1], [2, 0, 0, 1], [9, 0, 1, 0], [2, 1, 0, 0]]
+    assert view.files[0].summary() == (
+        "Read view.csv: 4 rows, 2 features, ids from column key; numbers: size; categories: "
+        "colour; left out n, note (ignored); filled 1 missing value; skipped 1 empty row."
     )
-    with pytest.raises(ValueError, match=r"line 3, column size: the cell is empty.*--fill-missing"):
-        read(text, **options)
     assert read(plain(led_by("Probe", FROM_1)), id="none")[0].rows.shape == (30, 3)
+
+
+def test_a_mixed_table_needs_no_option():
+    table = led_by("colour", ["red", "blue", "Red"] * 10).assign(
+        day=["3 May 2021", "2021-05-04 10:00", "05/05/2021"] * 10,
+        note=[f"seen by {name} at the gate" for name in NAMES],
+        ticket=[f"A/{row}" if row % 3 else str(row) for row in range(30)],
+        site="north",
+        store_id=[7, 8] * 15,
+        blank="",
+    )
+    view, said = read(plain(table))
+    assert (view.rows.tolist(), said) == (np.c_[X, [[0, 1], [1, 0], [0, 1]] * 10].tolist(), "")
+    assert view.files[0].summary() == (
+        "Read view.csv: 30 rows, 3 features, numbered from 0; numbers: length, width; categories: "
+        "colour; left out day (dates); left out note (free text); left out ticket (text of many "
+        "values); left out site (one value); left out store_id (names the rows); left out blank "
+        "(empty)."
+    )
+
+
+def test_text_that_never_repeats_is_no_category():
+    with pytest.raises(ValueError, match=r"30 values.*pass --text body"):
+        read(plain(led_by("body", NAMES)), categorical=["body"])
+
+
+def test_many_categories_take_memory_by_the_row():
+    codes = np.random.default_rng(0).integers(500, size=(2500, 20))
+    table = pd.DataFrame(codes).add_prefix("c")
+    rows = read(plain(table), categorical=list(table))[0].rows
+    assert (rows.nnz, rows.shape[1]) == (codes.size, table.nunique().sum())
+
+
+def test_a_stray_cell_does_not_stretch_a_workbook():
+    TABLE.to_excel("view.xlsx", index=False)
+    book = openpyxl.load_workbook("view.xlsx")
+    book.active["XFD1048576"] = " "
+    book.save("view.xlsx")
+    assert read_one(Path("view.xlsx")).rows.tolist() == X.tolist()
+
+
+def test_an_old_workbook():
+    view = read_one(Path(__file__).with_name("two-rows.xls"))
+    assert (view.ids, view.rows.tolist()) == (["7", "8"], [[1.5, 2], [3, 4]])
+
+
+def test_what_is_no_table_is_named():
+    Image.new("RGB", (9, 9)).save("dog.png")
+    with pytest.raises(ValueError, match=r"image/png.*name its folder"):
+        read_one(Path("dog.png"))
+    Path("view.gz").write_bytes(gzip.compress(b"0,0\n" * 13_000_000, 1))
+    with pytest.raises(ValueError, match="unpacks to over 50 MB and 100 times its size"):
+        read_one(Path("view.gz"))
+
+
+@pytest.mark.parametrize(
+    ("name", "features"),
+    [("penguins/penguins.csv", 8), ("penguins/penguins_raw.csv", 11), ("titanic/titanic.csv", 15)],
+)
+@pytest.mark.filterwarnings("ignore:.*may hold the classes")
+def test_public_tables_as_downloaded(mirror, name, features):
+    view, table = read_one(mirror / name), pd.read_csv(mirror / name)
+    assert f"{len(table)} rows, {features} features" in view.files[0].summary()
+    assert all(column in view.files[0].summary() for column in table)
+    assert np.isfinite(view.rows).all()
 
 
 def test_a_table_of_categories_alone():
     view, _ = read("cap,gill\nflat,wide\nbell,wide\n", categorical=["cap", "gill"])
-    assert view.rows.tolist() == [[1, 0, 1], [0, 1, 1]]
+    assert view.rows.tolist() == [[0, 1, 1], [1, 0, 1]]
 
 
 def test_options_apply_to_the_views_that_have_the_column():
@@ -204,29 +271,29 @@ def test_other_formats_from_a_file_and_from_a_pipe(name, save):
     outlet, inlet = os.pipe()
     os.write(inlet, Path(name).read_bytes())
     os.close(inlet)
-    for view in read_view(Path(name)), read_view(Path(f"/dev/fd/{outlet}")):
-        assert (view.ids, view.rows.tolist()) == (NAMES, X.tolist())
+    for view in read_one(Path(name)), read_one(Path(f"/dev/fd/{outlet}")):
+        assert (view.own_ids, view.rows.tolist()) == (NAMES, X.tolist())
     os.close(outlet)
     Path(name).write_bytes(Path(name).read_bytes()[:90])
-    with pytest.raises(ValueError, match=r"damaged|cannot be read|no whole .xlsx"):
-        read_view(Path(name))
+    with pytest.raises(ValueError, match=r"damaged|cannot be read"):
+        read_one(Path(name))
 
 
 def test_a_missing_extra_is_named(monkeypatch):
     TABLE.to_parquet("view.parquet")
     monkeypatch.setattr("pairclust.files.source.find_spec", lambda name: None)
     with pytest.raises(ValueError, match="need pyarrow; install pairclust with its extra 'tables'"):
-        read_view(Path("view.parquet"))
+        read_one(Path("view.parquet"))
 
 
 def test_a_sparse_matrix_stays_sparse():
     matrix = sparse.coo_matrix(([3, 4], ([0, 2], [5, 10**6 - 1])), shape=(10**5, 10**6))
     sparse.save_npz("view.npz", matrix)
-    rows = read_view(Path("view.npz")).rows
+    rows = read_one(Path("view.npz")).rows
     assert (rows.format, rows.shape, (rows != matrix).nnz) == ("csr", matrix.shape, 0)
     np.savez("both.npz", X=X, y=X[:, 0])
     with pytest.raises(ValueError, match=r"holds several \(X, y\)"):
-        read_view(Path("both.npz"))
+        read_one(Path("both.npz"))
 
 
 def test_numbers_are_read_to_the_last_digit_from_lines_of_any_length():

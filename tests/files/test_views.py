@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pairclust.files.items import read_views
-from pairclust.files.views import read_view
+from saved_views import read_one
 
 ROWS = [[1.5, -2.0], [3.25, 4.0], [0.0, 10.0]]
 
@@ -32,8 +32,8 @@ def saved(folder, text, name="view.csv"):
     ],
 )
 def test_a_view_with_ids_as_people_save_it(tmp_path, text):
-    view = read_view(saved(tmp_path, text))
-    assert (view.ids, view.rows.tolist()) == (["a", "b", "c"], ROWS)
+    view = read_one(saved(tmp_path, text))
+    assert (view.own_ids, view.rows.tolist()) == (["a", "b", "c"], ROWS)
 
 
 @pytest.mark.parametrize(
@@ -48,39 +48,67 @@ def test_a_view_with_ids_as_people_save_it(tmp_path, text):
     ],
 )
 def test_a_view_without_ids(tmp_path, text):
-    view = read_view(saved(tmp_path, text))
-    assert (view.ids, view.rows.tolist()) == (None, ROWS)
+    view = read_one(saved(tmp_path, text))
+    assert (view.own_ids, view.rows.tolist()) == (None, ROWS)
 
 
 def test_an_item_may_be_called_id(tmp_path):
-    view = read_view(saved(tmp_path, "state,x,y\nIA,1.5,-2\nID,3.25,4\nIL,0,10\n"))
-    assert (view.ids, view.rows.tolist()) == (["IA", "ID", "IL"], ROWS)
+    view = read_one(saved(tmp_path, "state,x,y\nIA,1.5,-2\nID,3.25,4\nIL,0,10\n"))
+    assert (view.own_ids, view.rows.tolist()) == (["IA", "ID", "IL"], ROWS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x;y\n1,5;1.234\n-2,5;7\n",
+        'x,y\n1.5,"1,234"\n-2.5,7\n',
+        'x,y\n1.5%,"$1,234.00"\n-2.5%,$7.00\n',
+        "x\ty\n1,5\t1\xa0234,0 €\n-2,5\t7,0 €\n",
+    ],
+)
+def test_thousands_and_currencies_where_the_file_shows_its_decimal_mark(tmp_path, text):
+    assert read_one(saved(tmp_path, text)).rows.tolist() == [[1.5, 1234], [-2.5, 7]]
+
+
+@pytest.mark.parametrize("gap", ["", "NaN", "NA", "-", "?", "#DIV/0!"])
+def test_a_gap_gets_the_median(tmp_path, gap):
+    view = read_one(saved(tmp_path, f"x,y\n1,2\n{gap},3\n2,4\n9,5\n"))
+    assert view.rows.tolist() == [[1, 2], [2, 3], [2, 4], [9, 5]]
+    np.save(tmp_path / "view.npy", [1, np.nan, 2, 9])
+    assert read_one(tmp_path / "view.npy").rows.tolist() == [[1], [2], [2], [9]]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_text_as_windows_saves_it(tmp_path, encoding):
+    (tmp_path / "view.csv").write_text("id,Größe\nJosé,1\nÑu€,2\n", encoding)
+    view = read_one(tmp_path / "view.csv")
+    assert (view.ids, view.cells(1)) == (["José", "Ñu€"], {"Größe": "2"})
+
+
+@pytest.mark.parametrize("spelling", ['"[{}, {}]"', "[{} {}]", '"({},{})"', '"{{{},{}}}"'])
+def test_a_column_of_lists_is_a_view_of_its_own(tmp_path, spelling):
+    lines = [f"{spelling.format(*row)},{size}" for size, row in enumerate(ROWS)]
+    sizes, embedding = read_one(saved(tmp_path, "\n".join(["e,size", *lines]))).views
+    assert (sizes.tolist(), embedding.tolist()) == ([[0], [1], [2]], ROWS)
 
 
 def test_a_header_that_counts_the_columns_is_named(tmp_path):
     with pytest.warns(UserWarning, match="line 1 counts the columns"):
-        assert read_view(saved(tmp_path, "0,1,2\n5,6,7\n")).rows.tolist() == [[5, 6, 7]]
+        assert read_one(saved(tmp_path, "0,1,2\n5,6,7\n")).rows.tolist() == [[5, 6, 7]]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("id,x,y\na,1,2\nb,NaN,4\n", "line 3, column x: 'NaN' is not a finite"),
         ("id,x,y\na,1,2\nb,3,tall\n", "line 3, column y: 'tall'"),
-        ("id,x,y\na,1,2\nb,3,\n", "line 3, column y: the cell is empty"),
         ("1,oops\n3,4\n5,6\n", "line 1, column 2: 'oops'"),
-        ("NA,NA\n3,4\n5,6\n", "line 1, column 1"),
-        ("1,\n3,4\n5,6\n", "line 1, column 2: the cell is empty"),
         ("id,x\na,1\na,2\n", "line 3: the id 'a' is on line 2 too"),
         ("id,x\na,1\nb,2,3\nc,4\n", "line 3: 3 cells"),
         ('id,x\n"a,1\nb,2\n', "line 2: a quote is opened"),
         ("id,x\na,inf\nb,2\n", "line 2, column x: 'inf' is not a finite"),
-        ("x;y\n1,5;1.234\n2,5;7\n", "'1,5' on line 2 but '1.234' on line 2"),
+        ("x;y\n1,5;1\n2.5;7\n3,5;2\n", "line 3, column x: '2.5' could mark decimals"),
         ("x\ty\n1,234\t1\n2,500\t7\n", "could mark decimals or thousands"),
-        ("x,kind\n1.5,Class 1\n2.5,Class 2\n", "--ignore kind or --categorical kind"),
-        ("kind,x\np,1.5\np,2.5\n", "--ignore kind, --categorical kind or --id"),
-        ("store_id,x\n7,1.5\n7,2.5\n", "--ignore store_id"),
-        ("id,x,y\na,1,\nb,2,\n", "column y has no values; pass --ignore y"),
+        ('id,e\na,"[1, 2]"\nb,"[3]"\n', "line 3, column e: the lists differ in length"),
         ("id,x\n", "holds no numbers"),
         ("id\na\nb\n", "holds no numbers"),
         ("", "holds no numbers"),
@@ -88,31 +116,31 @@ def test_a_header_that_counts_the_columns_is_named(tmp_path):
 )
 def test_a_bad_view_names_the_place(tmp_path, text, message):
     with pytest.raises(ValueError, match=message):
-        read_view(saved(tmp_path, text))
+        read_one(saved(tmp_path, text))
 
 
 @pytest.mark.parametrize(
     ("array", "message"),
     [
-        (np.array([[1.0, np.nan]]), "row 0, column 1"),
+        (np.array([[1.0, np.inf]]), "row 0, column 1"),
         (np.array(["a"]), "must hold numbers"),
         (np.zeros((2, 2, 2)), "one row an item"),
-        (np.array([{}]), "not a NumPy array of numbers"),
+        (np.array([{}]), "cannot be read as npy"),
     ],
 )
 def test_a_bad_array(tmp_path, array, message):
     np.save(tmp_path / "view.npy", array)
     with pytest.raises(ValueError, match=message):
-        read_view(tmp_path / "view.npy")
+        read_one(tmp_path / "view.npy")
 
 
 def test_views_are_matched_by_id(tmp_path):
     first = saved(tmp_path, "id,x\n2,20\n0,0\n1,10\n", "a.csv")
     second = saved(tmp_path, "id,y\n1,11\n2,21\n0,1\n", "b.csv")
     np.save(tmp_path / "c.npy", [2, 12, 22])
-    ids, views, *_ = read_views([first, second, tmp_path / "c.npy"])
-    assert ids == ["2", "0", "1"]
-    assert np.hstack(views).tolist() == [[20, 21, 22], [0, 1, 2], [10, 11, 12]]
+    items = read_views([first, second, tmp_path / "c.npy"])
+    assert items.ids == ["2", "0", "1"]
+    assert np.hstack(items.views).tolist() == [[20, 21, 22], [0, 1, 2], [10, 11, 12]]
 
 
 @pytest.mark.parametrize(
@@ -132,5 +160,5 @@ def test_views_that_do_not_match(tmp_path, others, message):
 
 def test_a_row_of_totals_is_refused_but_an_item_may_be_called_total(tmp_path):
     with pytest.raises(ValueError, match="line 4: a row of totals"):
-        read_view(saved(tmp_path, "id,x,y\na,1,2\nb,3,4\nTotal,4,6\n"))
-    assert read_view(saved(tmp_path, "id,x,y\nBP,1,2\nEni,3,4\nTotal,2,2\n")).ids[2] == "Total"
+        read_one(saved(tmp_path, "id,x,y\na,1,2\nb,3,4\nTotal,4,6\n"))
+    assert read_one(saved(tmp_path, "id,x,y\nBP,1,2\nEni,3,4\nTotal,2,2\n")).ids[2] == "Total"

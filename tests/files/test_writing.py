@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pairclust.files.labels import read_clusters, write_labels
 from pairclust.files.links import read_links, write_links
 from pairclust.files.tables import write_table
-from pairclust.files.views import read_view
+from saved_views import read_one
 
 ODD = (
     st.text("a1 ,;|\t\r\n\"'=-#\x0c\x85\u2028é", min_size=1, max_size=5).map(str.strip).filter(bool)
@@ -24,7 +24,7 @@ ODD = (
 def test_odd_ids_survive_the_trip_out_and_back(tmp_path_factory, ids, suffix):
     path = tmp_path_factory.getbasetemp() / f"trip.{suffix}"
     write_labels(path, ids, range(len(ids)))
-    assert read_view(path).ids == ids
+    assert read_one(path).ids == ids
     assert read_clusters(path, ids) == [str(row) for row in range(len(ids))]
     write_links(path, [(0, 1, "must")], ids)
     assert read_links(path, ids).must_link.tolist() == [[0, 1]]

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, redirect_stdout, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,21 +42,17 @@ def add_views(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="VIEW",
-        help="features, one row an item: CSV, TSV, .gz, .xlsx, .parquet, .npy or sparse .npz; "
-        "- is standard input",
+        help="a table with one row an item (CSV, Excel, Parquet, .npy, .npz; - is standard "
+        "input), or a folder of pictures",
     )
     add = parser.add_argument_group("columns of the views").add_argument
     add("--id", metavar="COLUMN", help="the ids (default: found by name and content); or 'none'")
-    for option, meaning in (("--ignore", "leave out"), ("--categorical", "use as categories")):
-        add(
-            option,
-            type=column_names,
-            action="extend",
-            default=[],
-            metavar="COLUMN,...",
-            help=meaning,
-        )
-    add("--fill-missing", action="store_true", help="put the column's median in each empty cell")
+    add_names = partial(add, type=column_names, action="extend", default=[], metavar="COLUMN,...")
+    add_names("--text", help="use as free text")
+    add_names("--categorical", help="use as categories")
+    add_names("--ignore", help="leave out")
+    add("--model", help="what embeds texts or pictures: a Hugging Face name, a folder, or tfidf")
+    add("--fill-missing", action="store_true", help="put the median in each gap (the default)")
     add(
         "--header",
         action=argparse.BooleanOptionalAction,
@@ -75,10 +72,12 @@ def add_error_rate(parser: argparse.ArgumentParser) -> None:
 
 def read_items(args: argparse.Namespace, show: Sequence[str] = ()) -> "Items":
     """Read the views as ``add_views``'s options say, and print what was read."""
+    from pairclust.files.columns import Choices
     from pairclust.files.items import read_views
-    from pairclust.files.views import Choices
 
-    choices = Choices(args.id, args.ignore, args.categorical, show, args.fill_missing, args.header)
+    choices = Choices(
+        args.id, args.ignore, args.categorical, args.text, show, args.header, args.model
+    )
     items = read_views(args.views, choices)
     for view in items.files:
         print(shown(view.summary()), flush=True)
@@ -105,10 +104,6 @@ def reporting_beside(outputs: Iterable[Path | None]) -> AbstractContextManager[o
     """If a result goes to standard output, what is printed in the block goes to standard error."""
     is_taken = any(map(is_standard_output, filter(None, outputs)))
     return redirect_stdout(sys.stderr if is_taken else sys.stdout)
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
 def shown(name: str) -> str:

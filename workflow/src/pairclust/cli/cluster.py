@@ -72,7 +72,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _cluster(args: argparse.Namespace) -> None:
-    from pairclust.cli.fitting import build_model, fit_model, has_confidences
+    from pairclust.cli.fitting import build_model, fit_model
     from pairclust.cli.naming import cluster_names
     from pairclust.cli.results.report import print_report
     from pairclust.cli.results.result import Result
@@ -108,10 +108,6 @@ def _cluster(args: argparse.Namespace) -> None:
 
         write_plot(args.plot, result)
     print_report(result, args)
-    if args.suspects and not (model.error_rate or result.suspects or has_confidences(known)):
-        print(
-            f"{args.suspects} lists no pair, since all were taken as true; try --error-rate auto."
-        )
 
 
 def _method(text: str) -> str:

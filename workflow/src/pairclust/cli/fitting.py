@@ -2,16 +2,13 @@
 
 import argparse
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from pairclust.cli.arguments import shown
 from pairclust.cli.supervision import Supervision
-from pairclust.constraints.errors import DoubtfulPairs, InconsistentConstraints
+from pairclust.constraints.errors import InconsistentConstraints
 from pairclust.constraints.links import listed_votes, rules_and_votes
 from pairclust.core.types import IntArray
 from pairclust.files.items import Items
@@ -43,11 +40,14 @@ def build_model(method: Method, args: argparse.Namespace) -> Any:
 
 
 def fit_model(method: Method, model: Any, items: Items, known: Supervision) -> IntArray:
-    if not method.own and any(map(sparse.issparse, items.views)):
+    views = items.views
+    if not method.own and any(map(sparse.issparse, views)):
         from sklearn.utils import get_tags
 
         if not get_tags(model).input_tags.sparse:
             raise ValueError(f"{method.name} cannot use a sparse matrix; {_DEFAULT} can")
+    if views[1:] and not method.several_views:  # The columns and embeddings of one file.
+        views = [np.hstack(views)]
     if known.source and not method.uses_pairs:
         warnings.warn(
             f"{method.name} takes no pairs, so it ran without {known.source}", stacklevel=2
@@ -58,12 +58,9 @@ def fit_model(method: Method, model: Any, items: Items, known: Supervision) -> I
         )
     rate = getattr(model, "error_rate", 0)
     try:
-        with warnings_in_ids(items.ids):
-            if method.own or not method.takes("error_rate"):
-                rules_and_votes(known.links, rate)[0].propagate()  # Only to find a contradiction.
-            return method.fit(
-                model, items.views if items.views[1:] else items.views[0], known.links
-            )
+        if method.own or not method.takes("error_rate"):
+            rules_and_votes(known.links, rate)[0].propagate()  # Only to find a contradiction.
+        return method.fit(model, views if views[1:] else views[0], known.links)
     except InconsistentConstraints as error:
         if not error.chain:
             raise
@@ -72,19 +69,4 @@ def fit_model(method: Method, model: Any, items: Items, known: Supervision) -> I
 
 
 def has_confidences(known: Supervision) -> bool:
-    return bool(np.any(listed_votes(known.pairs).confidence < 1))
-
-
-@contextmanager
-def warnings_in_ids(ids: Sequence[str]) -> Iterator[None]:
-    """Inside the block, a warning about pairs calls the items by their ids."""
-    show = warnings.showwarning
-
-    def spelt(message: Warning | str, *rest: Any, **named: Any) -> None:
-        if isinstance(message, DoubtfulPairs):
-            message = UserWarning(message.describe([shown(name) for name in ids]))
-        show(message, *rest, **named)
-
-    with warnings.catch_warnings():
-        warnings.showwarning = spelt
-        yield
+    return bool(listed_votes(known.pairs).uncertain.any())

@@ -9,6 +9,7 @@ from typing import Any
 
 _COMMANDS = {
     "cluster": "cluster your own data, with must-link and cannot-link pairs",
+    "assign": "give new items the clusters of earlier ones",
     "propagate": "list every pair that follows from the given ones",
     "ask": "answer the most useful questions about pairs, in the terminal",
     "video": "find the people in a film",

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pairclust.cli.arguments import check_outputs, count, counted, reporting_beside
+from pairclust.cli.arguments import check_outputs, count, reporting_beside
+from pairclust.core.names import counted
 
 if TYPE_CHECKING:
     from pairclust.constraints.links import Constraints

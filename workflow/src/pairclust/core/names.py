@@ -1,7 +1,7 @@
 """The one rule for whether two spellings are the same name. Items' ids are not names."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from unicodedata import normalize
 
@@ -37,3 +37,11 @@ def suggestion(text: str, known: Iterable[str]) -> str:
     spelling = {name_key(name): name for name in known}
     near = get_close_matches(name_key(text), spelling, n=1)
     return f" (did you mean {spelling[near[0]]}?)" if near else ""
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * int(number != 1)}"
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)

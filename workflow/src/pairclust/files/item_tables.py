@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 import pandas as pd
 
-from pairclust.files.id_columns import is_id_name
+from pairclust.files.columns import is_id_name
 from pairclust.files.number_cells import without_decimals
 from pairclust.files.source import Source, trimmed
 from pairclust.files.tables import no_header, renamed, table_below, unprotected, warn_of_unused

@@ -1,80 +1,206 @@
-"""Several view files, brought into one order of items."""
+"""The items of several files, in one order, and as the matrices that a method takes."""
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from unicodedata import normalize
 
-from pairclust.files.views import Choices, View, read_each
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from pairclust.constraints.pairs import membership
+from pairclust.core.names import find_name, listed, name_key, suggestion
+from pairclust.core.types import IntArray
+from pairclust.embedding import embed_texts
+from pairclust.files.columns import USED, Choices, Sheet, column_roles
+from pairclust.files.views import Block, View, opened, table_view
+
+_MOST_DENSE_INDICATORS = 20_000_000
 
 
-class Items(NamedTuple):
+@dataclass
+class Items:
     ids: list[str]
-    """In the order of the first view that has any; else the row numbers."""
-    views: list[Any]
-    """Each view's rows, in that order."""
-    shown: dict[str, list[str]]
-    """The cells of the columns to show, in that order."""
+    """In the order of the first file that has any; else the row numbers."""
     files: list[View]
-    pictures: Sequence[Path] = ()
-    """Each item's picture, if a folder was read."""
+    orders: list[Any]
+    """For each file, its row of each item."""
+    choices: Choices
 
-    def cells(self, item: int) -> dict[str, str]:
-        """The item's row, by column, for a person to read."""
-        return {name: cells[item] for name, cells in self.shown.items()}
+    @cached_property
+    def blocks(self) -> list[list[Block]]:
+        """Each file's values, in the order of the ids."""
+        files = zip(self.files, self.orders, strict=True)
+        return [[b._replace(values=b.values[rows]) for b in file.blocks] for file, rows in files]
+
+    @cached_property
+    def named_views(self) -> list[tuple[str, Any]]:
+        """A file's numbers and categories make one view, and each embedding another."""
+        views: list[tuple[str, Any]] = []
+        for file, blocks in zip(self.files, self.blocks, strict=True):
+            for block in blocks:
+                rows = _encoded(block, self.choices.model)
+                if block.kind == "categories" != blocks[0].kind and not sparse.issparse(rows):
+                    views[-1] = file.path, np.hstack([views[-1][1], rows])
+                else:
+                    views.append((file.path if block is blocks[0] else listed(block.names), rows))
+        return views
+
+    @property
+    def views(self) -> list[Any]:
+        return [rows for _, rows in self.named_views]
 
     @property
     def id_columns(self) -> list[str]:
-        return [file.id_column for file in self.files if file.id_column]
+        return [name for file in self.files for name in file.columns("id")]
+
+    @cached_property
+    def pictures(self) -> list[Path]:
+        """Each item's picture, if a folder was read."""
+        for file, rows in zip(self.files, self.orders, strict=True):
+            if file.blocks[0].kind == "pictures":
+                return [Path(file.path, name) for name in np.array(file.ids, object)[rows]]
+        return []
+
+    @cached_property
+    def shown(self) -> dict[str, list[str]]:
+        """The cells of the text columns, and of those that the user wants to see."""
+        texts = [name for file in self.files for name in file.columns("text")]
+        return self._columns([*texts, *self.choices.show])
+
+    def cells(self, item: int) -> dict[str, str]:
+        """The item's row, by column, for a person to read."""
+        return {name: cells[item] for name, cells in self._readable.items()}
+
+    @cached_property
+    def _readable(self) -> dict[str, list[str]]:
+        roles = {role for file in self.files for role in file.roles.values()}
+        roles -= {"id", "ignored", "lists", "empty"}
+        return self.shown | self._columns([n for file in self.files for n in file.columns(*roles)])
+
+    def _columns(self, names: list[str]) -> dict[str, list[str]]:
+        return {
+            file.sheet.label(j): file.cells[j].to_numpy()[rows].tolist()
+            for file, rows in zip(self.files, self.orders, strict=True)
+            if file.sheet
+            for j in file.sheet.find(*names)
+        }
+
+    def followed_by(self, new: "Items") -> "Items":
+        """Both sets as one, so that they get the same categories and the same words."""
+        files = []
+        for file, other, *blocks in zip(
+            self.files, new.files, self.blocks, new.blocks, strict=True
+        ):
+            shapes = [[(b.kind, b.values.shape[1]) for b in each] for each in blocks]
+            if shapes[0] != shapes[1]:
+                has, needs = (listed([f"{n:,} of {kind}" for kind, n in s]) for s in shapes[::-1])
+                raise ValueError(f"{other.path} has columns: {has}; but {file.path}: {needs}")
+            joined = [
+                a._replace(values=_stacked(a.values, b.values))
+                for a, b in zip(*blocks, strict=True)
+            ]
+            files.append(View(file.path, joined))
+        return Items(self.ids + new.ids, files, [slice(None)] * len(files), self.choices)
 
 
 def read_views(paths: Sequence[Path], choices: Choices = Choices()) -> Items:  # noqa: B008
-    views = read_each(paths, choices)
-    named = [view for view in views if view.ids is not None]
-    leader = (named or views)[0]
-    row_numbers = [str(row) for row in range(leader.rows.shape[0])]
-    ids = leader.ids or row_numbers
-    items = Items(ids, [], {}, views)
-    for view in views:
-        if view.ids is None and view.rows.shape[0] != len(ids):
+    parsed = [opened(path, choices) for path in paths]
+    columns = [each.label(j) for each in parsed if isinstance(each, Sheet) for j in each.values]
+    for name in (name for name in choices.named if not find_name(name, columns)):
+        known = f"the columns are {listed(columns)}" if columns else "none is a table"
+        raise ValueError(f"no view has a column {name!r}{suggestion(name, columns)}; {known}")
+    files = [table_view(s, column_roles(s, choices)) if isinstance(s, Sheet) else s for s in parsed]
+    return _matched(files, choices)
+
+
+def read_like(paths: Sequence[Path], earlier: Items) -> Items:
+    """Further items, whose columns have the roles that they had in the earlier files."""
+    files = []
+    for path, old in zip(paths, earlier.files, strict=True):
+        new = opened(path, earlier.choices._replace(show=old.columns(*USED)))
+        if isinstance(new, Sheet):
+            roles: dict[int, str] = {}
+            for role in ("id", *USED):
+                for name in old.columns(role):
+                    found = [j for j in new.find(name) if j not in roles]
+                    if not found and role != "id":
+                        raise ValueError(f"{path} lacks the column {name!r} of {old.path}")
+                    roles |= dict.fromkeys(found[:1], role)
+            new = table_view(new, roles or column_roles(new, earlier.choices))
+        files.append(new)
+    return _matched(files, earlier.choices)
+
+
+def category_codes(cells: Any) -> tuple[IntArray, list[str]]:
+    """Each cell's number among the categories, and their names. Empty cells are one category."""
+    codes, spellings = pd.factorize(cells)
+    keys = list(map(name_key, spellings))
+    _, firsts, merged = np.unique(keys, return_index=True, return_inverse=True)
+    return merged[codes], [spellings[first] or "(empty)" for first in firsts]
+
+
+def _encoded(block: Block, model: str | None) -> Any:
+    values = block.values
+    if block.kind == "text":
+        return embed_texts(["\n".join(filter(None, row)) for row in values], model)
+    if block.kind == "categories":
+        columns = map(category_codes, values.T)
+        rows = sparse.hstack(
+            [membership(codes, len(names)) for codes, names in columns], "csr", float
+        )
+        return rows if np.prod(rows.shape) > _MOST_DENSE_INDICATORS else rows.toarray()
+    if sparse.issparse(values):
+        return sparse.csr_array(
+            (np.nan_to_num(values.data), values.indices, values.indptr), values.shape
+        )
+    if (gaps := np.isnan(values)).any():
+        return np.where(gaps, pd.DataFrame(values).median().fillna(0), values)
+    return np.ascontiguousarray(values)
+
+
+def _stacked(*parts: Any) -> Any:
+    if any(map(sparse.issparse, parts)):
+        return sparse.vstack(list(map(sparse.csr_array, parts)), "csr")
+    return np.vstack(parts)
+
+
+def _matched(files: list[View], choices: Choices) -> Items:
+    named = [file for file in files if file.ids is not None]
+    leader = (named or files)[0]
+    row_numbers = list(map(str, range(len(leader))))
+    items = Items(leader.ids or row_numbers, files, [], choices)
+    for file in files:
+        own = file.ids or row_numbers
+        if file.ids is None and len(file) != len(leader):
             raise ValueError(
-                f"every view needs one row an item, but {leader.path} has {len(ids):,} and "
-                f"{view.path} has {view.rows.shape[0]:,}"
+                f"every view needs one row an item, but {leader.path} has {len(leader):,} and "
+                f"{file.path} has {len(file):,}"
             )
-        order = None
-        if view.ids is None and set(ids) != set(row_numbers):
-            _check_one_order(view, named)
-        elif (view.ids or row_numbers) != ids:
-            order = _order(view.ids or row_numbers, view.path, ids, leader.path)
-        items.views.append(view.rows if order is None else view.rows[order])
-        for name, cells in view.shown:
-            items.shown.setdefault(name, cells if order is None else [cells[row] for row in order])
+        if file.ids is None and set(own) != set(items.ids):
+            for other in (other for other in named if other.ids != leader.ids):
+                raise ValueError(
+                    f"{file.path} has no ids, and {leader.path} and {other.path} list theirs "
+                    "differently; give it an id column"
+                )
+            problem = f"{file.path} has no ids, so its rows are taken in the order of {leader.path}"
+            warnings.warn(problem, stacklevel=2)
+            own = items.ids
+        items.orders.append(
+            slice(None) if own == items.ids else _order(own, file, items.ids, leader)
+        )
     return items
 
 
-def _check_one_order(unnamed: View, named: list[View]) -> None:
-    first = named[0]
-    for other in (view for view in named if view.ids != first.ids):
-        raise ValueError(
-            f"{unnamed.path} has no ids, and {first.path} and {other.path} list theirs "
-            "differently; give it an id column"
-        )
-    warnings.warn(
-        f"{unnamed.path} has no ids, so its rows are taken in the order of {first.path}",
-        stacklevel=2,
-    )
-
-
-def _order(own: list[str], path: str, ids: list[str], leader: str) -> list[int]:
+def _order(own: list[str], file: View, ids: list[str], leader: View) -> list[int]:
     if set(own) != set(ids):
         own, ids = ([normalize("NFC", name) for name in names] for names in (own, ids))
-    row_of = {name: row for row, name in enumerate(own)}
-    for names, present, absent in (
-        ([name for name in ids if name not in row_of], leader, path),
-        (sorted(row_of.keys() - set(ids)), path, leader),
-    ):
+    for names, absent, present in ({*ids} - {*own}, file, leader), ({*own} - {*ids}, leader, file):
         if names:
-            more = f" and {len(names) - 1:,} more" if names[1:] else ""
-            raise ValueError(f"{absent} lacks the id {names[0]!r}{more} of {present}")
-    return [row_of[name] for name in ids]
+            some = listed(sorted(map(repr, names)), 1)
+            raise ValueError(f"{absent.path} lacks the id {some} of {present.path}")
+    return pd.Index(own).get_indexer(ids).tolist()

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,16 +10,23 @@ import pandas as pd
 
 from pairclust.core.types import FloatArray
 
-MISSING = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "none", "?"}
+MISSING = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "none", "?", "-", "--", "."}
 MISSING |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?"}  # A spreadsheet's failed formulas.
 TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
-_NUMBER = re.compile(r"[+\-\N{MINUS SIGN}]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
-MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _NO_WORDS = {*MISSING, *TRUTHS, "inf", "-inf"}
+_NUMBERS = {
+    mark: re.compile(
+        rf"([+\-\N{{MINUS SIGN}}]?)(?:[$€£¥] ?)?(?=[{mark}]?\d)(?!.*,$)"
+        rf"([1-9]\d{{0,2}}(?:[{other}' \xa0\u202f]\d{{3}})+|\d*)"
+        rf"(?:[{mark}](\d*))?([eE][+-]?\d+)?(?:[ \xa0]?[%$€£])?"
+    )
+    for mark, other in (".,", ",.")
+}
+"""For each decimal mark: sign, whole part, decimals and exponent."""
 
 
 def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
+    return any(spelling.fullmatch(cell) for spelling in _NUMBERS.values())
 
 
 def is_value(cell: str) -> bool:
@@ -31,64 +38,53 @@ def is_word(cell: str) -> bool:
     return not is_number(cell) and cell.lower() not in _NO_WORDS
 
 
-def has_decimal_comma(cell: str) -> bool:
-    return "," in cell and is_number(cell) and not MAYBE_THOUSANDS.fullmatch(cell)
+def number(cell: str, mark: str = ".") -> float:
+    """NaN for what is no number with this decimal mark."""
+    if not (parts := _NUMBERS[mark].fullmatch(cell)):
+        return TRUTHS.get(cell.lower(), math.nan)
+    sign, whole, decimals, exponent = parts.groups("")
+    size = float(f"{''.join(filter(str.isdecimal, whole))}.{decimals}{exponent}")
+    return size if sign in "+" else -size
 
 
-def number(cell: str) -> float:
-    """NaN for what is no number."""
-    try:
-        plain = cell.replace(",", ".").replace("\N{MINUS SIGN}", "-")
-        return math.nan if "_" in cell else float(plain)
-    except ValueError:
-        return math.nan
+def decimal_mark(cells: Iterable[str], separator: str) -> str:
+    """The one that these cells show; empty if they show none, or both."""
+    values = list(filter(is_number, cells))
+    marks = [
+        mark for mark, other in (".,", ",.") if not all(map(_NUMBERS[other].fullmatch, values))
+    ]
+    if not marks and separator == ";" and "," in "".join(values):
+        return ","  # Spreadsheets write semicolons where the comma is the decimal mark.
+    return marks[0] if len(marks) == 1 else ""
 
 
 def without_decimals(cell: str) -> str:
     """pandas may write 2 as 2.0, and NumPy as 2.00e+00. A spreadsheet's 2E+15 has lost digits."""
     is_float = re.fullmatch(r"-?\d{1,15}[.,]0+|-?\d([.,]\d+)?e\+(0\d|1[0-4])", cell)
-    return f"{number(cell):.15g}" if is_float else cell
+    return f"{float(cell.replace(',', '.')):.15g}" if is_float else cell
 
 
-def numbers(
-    table: pd.DataFrame,
-    columns: Sequence[Any],
-    path: object,
-    *,
-    labels: Sequence[str] = (),
-    gaps: bool = False,
-) -> FloatArray:
-    """Those columns of text as finite numbers; with ``gaps``, a missing value is NaN."""
-    cells = table[list(columns)].to_numpy(dtype=object)
-    values = np.array([number(cell) for cell in cells.flat]).reshape(cells.shape)
-    for row, column in np.argwhere(~np.isfinite(values)):
-        cell = cells[row, column]
-        if not (gaps and cell.lower() in MISSING):
-            place = f"{path}, line {table.index[row]}, column {(labels or columns)[column]}"
-            raise ValueError(f"{place}: {not_a_number(cell)}")
-    commas = [cell for cell in cells.flat if "," in cell]
-    if commas:
-        place, fix = _place(commas[0], cells, table), "one decimal mark and no thousands separator"
-        for other in (cell for cell in cells.flat if "." in cell):
-            raise ValueError(
-                f"{path} has {place} but {_place(other, cells, table)}; save the numbers with {fix}"
-            )
-        # Spreadsheets write semicolons exactly where the comma is the decimal mark.
-        known = table.attrs.get("separator") == ";" or table.attrs.get("decimal") == ","
-        if not known and not any(map(has_decimal_comma, commas)):
-            raise ValueError(
-                f"{path}: the comma in {place} could mark decimals or thousands; save the numbers "
-                f"with {fix}"
-            )
-    return values
+def numbers(table: pd.DataFrame, columns: Sequence[Any], path: object) -> FloatArray:
+    """Those columns of text as finite numbers."""
+    head = table[list(columns)].head().to_numpy().flat
+    mark = decimal_mark(head, table.attrs.get("separator", ","))
+    return np.column_stack([column_numbers(table[name], path, mark) for name in columns])
 
 
-def not_a_number(cell: str) -> str:
+def column_numbers(cells: pd.Series, path: object, mark: str, gaps: bool = False) -> FloatArray:
+    """``mark`` is the file's decimal mark, if known. With ``gaps``, a missing value is NaN."""
+    codes, spellings = pd.factorize(cells)
+    is_gap = spellings.str.lower().isin(MISSING) & gaps
+    has_comma = spellings.str.contains(",")
+    marks = ",." if mark == "," else ".," if has_comma.any() else "."
+    readings = [np.array([number(cell, each) for cell in spellings]) for each in marks]
+    faults = [~np.isfinite(values) & ~is_gap for values in readings]
+    fitting = [values for values, bad in zip(readings, faults, strict=True) if not bad.any()]
+    if len(fitting) == 1 or (fitting and mark):
+        return fitting[0][codes]
+    row = int(np.argmax((has_comma if fitting else min(faults, key=np.sum))[codes]))
+    cell = cells.iloc[row]
     problem = f"{cell[:40]!r} is not a finite number" if cell else "the cell is empty"
-    if is_number(re.sub(r"[.,\s']", "", cell)):
-        problem += "; save the numbers without thousands separators"
-    return problem
-
-
-def _place(cell: str, cells: np.ndarray, table: pd.DataFrame) -> str:
-    return f"{cell!r} on line {table.index[np.argwhere(cells == cell)[0, 0]]}"
+    if fitting or math.isnan(number(cell)) != math.isnan(number(cell, ",")):
+        problem = f"{cell!r} could mark decimals or thousands; save the column with decimal points"
+    raise ValueError(f"{path}, line {cells.index[row]}, column {cells.name}: {problem}")

@@ -3,11 +3,10 @@
 import csv
 import gzip
 import io
+import mimetypes
 import re
 import sys
 import warnings
-import zlib
-from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -15,11 +14,14 @@ from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
+from charset_normalizer import from_bytes
+from scipy import sparse
 
-from pairclust.files.writing import STANDARD_STREAM
+from pairclust.files.writing import STANDARD_STREAM, csv_lines
 
 Row = tuple[int, list[str]]
 """A line number and its stripped cells."""
@@ -27,8 +29,18 @@ Row = tuple[int, list[str]]
 HEAD_ROWS = 60
 # A comma may be a decimal mark, so the other separators go before it.
 _SEPARATORS = ("\t", ";", "|", ",", " ")
-_SIGNATURES = {b"\x1f\x8b": "gzip", b"\x93NUMPY": "npy", b"PAR1\x15": "parquet", b"PK\3\4": "xlsx"}
-_ENGINES = {"xlsx": "openpyxl", "parquet": "pyarrow"}
+_SIGNATURES = {
+    "gzip": rb"\x1f\x8b",
+    "npy": rb"\x93NUMPY",
+    "npz": rb"PK\x03\x04.{26,300}\.npy",
+    "xlsx": rb"PK\x03\x04.*xl/workbook\.xml",
+    "xls": rb"\xd0\xcf\x11\xe0",
+    "parquet": rb"PAR1\x15",
+    "text": rb"",
+}
+_ENGINES = {"xlsx": "openpyxl", "xls": "python_calamine", "parquet": "pyarrow"}
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""The first that fits is taken. Others cannot be told from the last in a few names."""
 _SPARE_COLUMNS = 4
 """Read beyond the header, where cells must be empty."""
 
@@ -38,49 +50,70 @@ class Source:
         piped = Path(path) == STANDARD_STREAM
         self.name = "standard input" if piped else str(path)
         self.data = sys.stdin.buffer.read() if piped else Path(path).read_bytes()
-        self.format = next((f for s, f in _SIGNATURES.items() if self.data.startswith(s)), "text")
-        if self.format == "xlsx" and b".npy" in self.data[:300]:  # Both are ZIP archives.
-            self.format = "npz"
-        elif self.format == "xlsx" and b"xl/workbook" not in self.data:
-            raise ValueError(f"{self} is a ZIP archive but no whole .xlsx file; pass a CSV file")
+        self.format = next(
+            f for f, start in _SIGNATURES.items() if re.match(start, self.data, re.S)
+        )
         self.separators = (",",) if self.format in _ENGINES else _SEPARATORS
+        self.encoding = _ENCODINGS[0]
+        self._limit = max(100 * len(self.data), 50_000_000)
 
     def __str__(self) -> str:
         return self.name
 
     @cached_property
     def text(self) -> bytes:
-        """The table as delimited text, whatever it was saved as."""
-        if self.format in _ENGINES:
-            named = self.format == "parquet"
-            return self.frame().to_csv(index=False, header=named, lineterminator="\r\n").encode()
-        try:
-            text = gzip.decompress(self.data) if self.format == "gzip" else self.data
-            text.decode()
-        except UnicodeDecodeError:
-            raise ValueError(f"{self} is not UTF-8 text; save it as 'CSV UTF-8'") from None
-        except (OSError, EOFError, zlib.error) as error:
-            raise ValueError(f"{self} is a damaged gzip file: {error}") from None
-        return text.removeprefix(BOM_UTF8)
+        """The table as delimited text in UTF-8, whatever it was saved as."""
+        if self.format == "parquet":
+            return self.unpacked().to_csv(index=False, lineterminator="\r\n").encode()
+        data = self.data if self.format == "text" else self.unpacked()
+        fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=np.inf)
+        fit = min(fits, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+        if fit is None or "\0" in str(fit):
+            kind = mimetypes.guess_type(self.name)[0] or "binary data"
+            fix = "name its folder" if kind.startswith("image") else "save it as CSV or .xlsx"
+            raise ValueError(f"{self} ({kind}) is damaged or no table; {fix}")
+        self.encoding = fit.encoding
+        return str(fit).encode()
 
-    def frame(self) -> pd.DataFrame:
-        """A Parquet file's columns, its saved index first, or the cells of a workbook's sheet."""
+    def unpacked(self) -> Any:
+        """A Parquet file's data frame, an array, or the text of a workbook or a gzip file."""
         require_engine(self.format, self)
+        file = io.BytesIO(self.data)
         try:
             if self.format == "parquet":
-                frame = pd.read_parquet(io.BytesIO(self.data))
+                frame = pd.read_parquet(file)
                 if frame.index.name is None and frame.index.equals(pd.RangeIndex(len(frame))):
                     return frame
                 names = [name or "" for name in frame.index.names]
                 return frame.reset_index(names=names, allow_duplicates=True)
-            with pd.ExcelFile(io.BytesIO(self.data), engine="openpyxl") as book:
-                sheets = book.sheet_names
-                frame = pd.read_excel(book, header=None, dtype=object, na_filter=False)
-        except Exception as error:  # Each engine has errors of its own for a damaged file.
-            raise ValueError(f"{self} cannot be read as .{self.format}: {error}") from None
-        if sheets[1:]:
-            warnings.warn(f"{self}: only the first sheet, {sheets[0]!r}, is read", stacklevel=2)
-        return frame
+            if self.format == "gzip":
+                self._check_size(len(text := gzip.GzipFile(fileobj=file).read(self._limit + 1)))
+                return text
+            if self.format in _ENGINES:
+                cells = (
+                    [str(c).strip() * (c is not None) for c in row] for row in self._sheet(file)
+                )
+                return "".join(csv_lines(map(trimmed, cells))).rstrip("\n").encode()
+            return _array(file)
+        except Exception as error:  # Each library has errors of its own for a damaged file.
+            raise ValueError(f"{self} cannot be read as {self.format}: {error}") from None
+
+    def _sheet(self, file: io.BytesIO) -> Any:
+        """Row by row: a data frame would span the sheet as far as any stray cell."""
+        if self.format == "xlsx":
+            self._check_size(sum(member.file_size for member in ZipFile(file).infolist()))
+        book = pd.ExcelFile(file, engine=_ENGINES[self.format].removeprefix("python_"))
+        first, *others = book.sheet_names
+        if others:
+            warnings.warn(f"{self}: only the first sheet, {first!r}, is read", stacklevel=2)
+        if self.format == "xls":
+            return pd.read_excel(book, header=None, dtype=object, na_filter=False).to_numpy()
+        book.book[first].reset_dimensions()
+        return book.book[first].values
+
+    def _check_size(self, size: int) -> None:
+        if size > self._limit:
+            raise ValueError("it unpacks to over 50 MB and 100 times its size; pass plain CSV")
 
     def rows(self, separator: str) -> Iterator[Row]:
         """The rows that hold anything, however many cells each has."""
@@ -134,6 +167,15 @@ class Source:
                 raise ValueError(f"{self}, {problem}") from None
             raise ValueError(f"{self}: {error}") from None
         return table.rename(columns=int).set_axis(table.index + above + 1)
+
+
+def _array(file: io.BytesIO) -> Any:
+    arrays = np.load(file)
+    if isinstance(arrays, np.ndarray) or len(arrays) == 1:
+        return arrays if isinstance(arrays, np.ndarray) else arrays[arrays.files[0]]
+    if "format" not in arrays:
+        raise ValueError(f"it holds several ({', '.join(arrays)}); save the features alone")
+    return sparse.csr_array(sparse.load_npz(io.BytesIO(file.getvalue())))
 
 
 def require_engine(kind: str, path: object) -> None:

@@ -76,7 +76,8 @@ def table_below(
         names = ["", *names]
     table = as_text(source.table(separator, header_line, len(names), dtype=object))
     table = table.set_axis(list(names), axis=1).rename_axis("line")
-    table.attrs = {"separator": separator, "format": source.format}
+    form = source.format if source.encoding == "utf_8" else source.encoding
+    table.attrs = {"separator": separator, "format": form}
     return table
 
 

@@ -1,166 +1,203 @@
-"""A view: one row of numbers an item, and perhaps their ids."""
+"""One table, array or folder of pictures, read as the values of its items."""
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from shlex import quote
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from pairclust.core.names import find_name, suggestion
+from pairclust.core.names import counted, listed, name_key
 from pairclust.core.types import FloatArray
-from pairclust.files.arrays import read_array
-from pairclust.files.features import fill_gaps, indicators, numeric_features
-from pairclust.files.id_columns import ENOUGH_ROWS, NO_ID, find_ids, warn_of_doubtful
-from pairclust.files.layout import find_layout
-from pairclust.files.sheet import Sheet, parquet_sheet, text_sheet
+from pairclust.embedding import embed_pictures
+from pairclust.files.columns import ENOUGH_ROWS, USED, Choices, Sheet
+from pairclust.files.layout import text_sheet
+from pairclust.files.number_cells import column_numbers
 from pairclust.files.source import Source
+from pairclust.files.tables import as_text
 
-_AMOUNT = re.compile(
-    r"[-(]?[$€£¥] ?-?[\d.,]+\)?|-?[\d.,]+ ?[%$€£]|-?\d[\d.,]*[.,]\d+ ?[^\W\d]{0,4}"
-)
-_NAMES_LISTED = 10
-
-
-class Choices(NamedTuple):
-    """What the user says about the columns. Each applies to the views that have the column."""
-
-    id: str | None = None
-    ignore: Sequence[str] = ()
-    categorical: Sequence[str] = ()
-    show: Sequence[str] = ()
-    fill_missing: bool = False
-    header: bool | None = None
-
-    @property
-    def named(self) -> list[str]:
-        id_column = [] if self.id in (None, NO_ID) else [str(self.id)]
-        return [*id_column, *self.ignore, *self.categorical, *self.show]
+MOST_CATEGORIES = 500
+_PICTURES = re.compile(r"\.(jpe?g|jfif|png|webp|avif|gif|bmp|tiff?|p[bgp]m)", re.IGNORECASE)
 
 
-class View(NamedTuple):
+class Block(NamedTuple):
+    """Columns of one kind."""
+
+    kind: str
+    """One of ``USED``, or "pictures"."""
+    names: list[str]
+    values: Any
+    """One row an item: numbers, perhaps sparse and with NaN in the gaps, or strings."""
+
+
+@dataclass
+class View:
     path: str
-    ids: list[str] | None
-    rows: Any
-    """An array, or a sparse matrix in CSR form."""
-    features: Sequence[str] = ()
-    """Their names, if they have any."""
-    columns: Sequence[str] = ()
-    """All that the file has."""
-    id_column: str | None = None
-    shown: tuple[tuple[str, list[str]], ...] = ()
-    notes: Sequence[str] = ()
+    blocks: list[Block]
+    ids: list[str] | None = None
+    notes: list[str] = field(default_factory=list)
+    sheet: Sheet | None = None
+    roles: dict[int, str] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return self.blocks[0].values.shape[0]
+
+    def columns(self, *roles: str) -> list[str]:
+        return [
+            self.sheet.label(j) for j, role in self.roles.items() if role in roles and self.sheet
+        ]
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        """The table as the file spells it."""
+        return _cells(self.sheet, list(self.roles)) if self.sheet else pd.DataFrame()
 
     def summary(self) -> str:
-        rows, features = self.rows.shape
-        ids = f"ids from column {self.id_column}" if self.id_column else "no id column"
-        size = f"{rows:,} row{'s' * (rows > 1)}, {features:,} feature{'s' * (features > 1)}"
-        return f"Read {self.path}: {'; '.join([f'{size}, {ids}', *self.notes])}."
+        if self.blocks[0].kind == "pictures":
+            return f"Read {self.path}: {'; '.join([counted(len(self), 'picture'), *self.notes])}."
+        ids = "ids from column {}".format(*self.columns("id")) if self.ids else "numbered from 0"
+        size = counted(sum(block.values.shape[1] for block in self.blocks), "feature")
+        notes = [f"{counted(len(self), 'row')}, {size}, {ids}"]
+        for role in dict.fromkeys([*USED, *self.roles.values()]):
+            is_plain = role == "id" or (role == self.blocks[-1].kind == "numbers")
+            if not is_plain and (names := listed(self.columns(role))):
+                notes.append(f"{role}: {names}" if role in USED else f"left out {names} ({role})")
+        numbers = self.blocks[0].values if self.blocks[0].kind == "numbers" else np.empty(0)
+        if gaps := np.isnan(numbers.data if sparse.issparse(numbers) else numbers).sum():
+            notes.append(f"filled {counted(gaps, 'missing value')}")
+        return f"Read {self.path}: {'; '.join(notes + self.notes)}."
 
 
-def read_view(path: Path, choices: Choices = Choices()) -> View:  # noqa: B008
-    return read_each([path], choices)[0]
+def opened(path: Path, choices: Choices) -> Sheet | View:
+    """A table, whose columns have yet to be given roles, or a finished view."""
+    if path.is_dir():
+        return _folder_view(path, None if choices.text else choices.model)
+    source = Source(path)
+    if source.format in ("npy", "npz"):
+        return _array_view(source)
+    if source.format != "parquet":
+        return text_sheet(source, choices.named, choices.header)
+    frame = source.unpacked()
+    values = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(range(1, len(frame) + 1))
+    return Sheet(source, list(map(str, frame.columns)), values, values.__getitem__)
 
 
-def read_each(paths: Sequence[Path], choices: Choices) -> list[View]:
-    parsed = [_parsed(Source(path), choices) for path in paths]
-    columns = [each.label(j) for each in parsed if isinstance(each, Sheet) for j in each.values]
-    for name in (name for name in choices.named if not find_name(name, columns)):
-        listed = ", ".join(columns[:_NAMES_LISTED]) + ", ..." * (len(columns) > _NAMES_LISTED)
-        known = f"the columns are {listed}" if columns else "an array has no named columns"
-        raise ValueError(f"no view has a column {name!r}{suggestion(name, columns)}; {known}")
-    return [_table_view(each, choices) if isinstance(each, Sheet) else each for each in parsed]
+def table_view(sheet: Sheet, roles: dict[int, str]) -> View:
+    def having(*wanted: str) -> list[int]:
+        return [j for j, role in roles.items() if role in wanted]
+
+    if sheet.values.empty or not having(*USED):
+        unused = listed([sheet.label(j) for j, role in roles.items() if "text" in role])
+        fix = f"; pass {unused} to --text or --categorical" * bool(unused)
+        raise ValueError(f"{sheet.source} holds no numbers{fix}")
+    unparsed = [j for j in having("numbers") if sheet.values[j].dtype.kind not in "biuf"]
+    cells = _cells(sheet, having("id", "categories", "text") + unparsed)
+    ids = next((_ids(cells[j].rename(sheet.label(j)), sheet.source) for j in having("id")), None)
+    blocks = []
+    if columns := having("numbers"):
+        values = sheet.values[columns]
+        for j in unparsed:
+            column = cells[j].rename(sheet.label(j))
+            values[j] = column_numbers(column, sheet.source, sheet.decimal_mark, gaps=True)
+        rows = values.to_numpy(np.float64, na_value=np.nan)
+        blocks.append(Block("numbers", list(map(sheet.label, columns)), rows))
+        _check_rows(sheet, blocks[0], ids)
+    for role in ("categories", "text"):
+        if columns := having(role):
+            blocks.append(Block(role, list(map(sheet.label, columns)), cells[columns].to_numpy()))
+    for j in having("categories"):
+        count, name = len(set(map(name_key, set(cells[j])))), quote(sheet.label(j))
+        if count > MOST_CATEGORIES or ENOUGH_ROWS < count > 0.9 * len(cells):
+            raise ValueError(
+                f"{sheet.source}: column {name} has {count:,} values, but categories must repeat, "
+                f"and be at most {MOST_CATEGORIES}; pass --text {name} or --ignore {name}"
+            )
+    blocks += [Block("lists", [sheet.label(j)], _lists(sheet, j)) for j in having("lists")]
+    notes = [f"skipped {counted(n, what)}" for what, n in sheet.skipped.items() if n]
+    notes += [f"encoding {sheet.source.encoding}"] * (sheet.source.encoding != "utf_8")
+    return View(str(sheet.source), blocks, ids, notes, sheet, roles)
 
 
-def _parsed(source: Source, choices: Choices) -> Sheet | View:
-    if source.format in ("npy", "npz") or source.name.lower().endswith((".npy", ".npz")):
-        rows, filled = read_array(source, choices.fill_missing)
-        notes = ["sparse"] * sparse.issparse(rows) + _filled_note(filled)
-        return View(source.name, None, rows, notes=notes)
-    if source.format == "parquet":
-        return parquet_sheet(source)
-    return text_sheet(source, *find_layout(source, choices.named, choices.header))
+def _cells(sheet: Sheet, columns: list[int]) -> pd.DataFrame:
+    table = sheet.read_text(columns) if columns else sheet.values
+    return as_text(table.loc[sheet.values.index, columns])
 
 
-def _table_view(sheet: Sheet, choices: Choices) -> View:
-    def found(names: Sequence[str]) -> list[int]:
-        return list(dict.fromkeys(column for name in names for column in sheet.find(name)))
-
-    if sheet.values.empty:
-        raise ValueError(f"{sheet.source} holds no numbers")
-    id_column, left_out = next(iter(found([choices.id or ""])), None), found(choices.ignore)
-    categorical = [j for j in found(choices.categorical) if j not in left_out]
-    free = sheet.values.columns.drop([*left_out, *categorical]).tolist()
-    if id_column is not None or choices.id != NO_ID:
-        id_column, unused = find_ids(sheet, free, id_column)
-        left_out += unused
-    left_out += [j for j in found(choices.show) if j in free and sheet.is_text(j)]
-    left_out = sorted(set(left_out) - {id_column})
-    numeric = [j for j in free if j != id_column and j not in left_out]
-    if not numeric and not categorical:
-        raise ValueError(f"{sheet.source} holds no numbers")
-
-    ids = None if id_column is None else _ids(sheet, id_column)
-    rows, features = numeric_features(sheet, numeric), [sheet.label(j) for j in numeric]
-    filled = fill_gaps(sheet, numeric, rows, choices.fill_missing)
-    if len(rows) > 2 and numeric and _ends_in_totals(ids, rows):
-        line = sheet.values.index[-1]
-        raise ValueError(f"{sheet.source}, line {line}: a row of totals is no item; delete it")
-    if choices.id != NO_ID:
-        warn_of_doubtful(sheet, numeric, rows)
-    for column in categorical:
-        block, names = indicators(sheet, column, choices.fill_missing)
-        rows, features = np.hstack([rows, block]), features + names
-
-    names = [f"column {sheet.label(j)}" for j in left_out]
-    if names[_NAMES_LISTED:]:
-        names[_NAMES_LISTED:] = [f"{len(names) - _NAMES_LISTED:,} more columns"]
-    notes = [f"left out {', '.join(names)}"] if (names := names + sheet.passed_over) else []
-    shown = [(sheet.label(j), sheet.cells([j])[j].tolist()) for j in found(choices.show)]
-    return View(
-        str(sheet.source),
-        ids,
-        rows,
-        features,
-        [sheet.label(j) for j in sheet.values],
-        None if id_column is None else sheet.label(id_column),
-        tuple(shown),
-        notes + _filled_note(filled),
-    )
-
-
-def _ids(sheet: Sheet, column: int) -> list[str]:
-    cells, name = sheet.cells([column])[column], quote(sheet.label(column))
-    fix = f"if it holds no ids, pass --ignore {name}, --categorical {name} or --id COLUMN"
-    fix += f"; --id {NO_ID} keeps it as a feature" * sheet.is_numeric(column)
+def _ids(cells: pd.Series, source: Source) -> list[str]:
     for line, cell in cells[cells.duplicated() | (cells == "")].items():
         problem = f"{cell!r} is on line {(cells == cell).idxmax()} too" if cell else "is empty"
         raise ValueError(
-            f"{sheet.source}, line {line}: the id {problem}; each row of column {name} needs its "
-            f"own, or, {fix}"
-        )
-    if name.lower() != "id" and sheet.is_text(column) and all(map(_AMOUNT.fullmatch, cells[:20])):
-        warnings.warn(
-            f"{sheet.source}: column {name} is taken as the ids, since {cells.iloc[0]!r} is text; "
-            "if it is a feature, save it as plain numbers",
-            stacklevel=2,
+            f"{source}, line {line}: the id {problem}; each row needs its own, or, if the column "
+            f"holds no ids, pass --ignore {quote(str(cells.name))}"
         )
     return cells.tolist()
 
 
-def _ends_in_totals(ids: list[str] | None, rows: FloatArray) -> bool:
-    last, rest = rows[-1], rows[:-1]
-    name = ids[-1].casefold().removeprefix("grand ") if ids else ""
-    is_odd = not ids and len(rest) >= ENOUGH_ROWS and (last > 3 * rest.max(axis=0)).all()
-    if (is_odd or name in ("total", "totals", "sum", "all")) and np.allclose(
-        last, rest.sum(0), 0.01
-    ):
-        return True
-    return name in ("mean", "average", "all") and np.allclose(last, rest.mean(0), 0.01)
+def _check_rows(sheet: Sheet, numbers: Block, ids: list[str] | None) -> None:
+    rows, lines = numbers.values, sheet.values.index
+    for row, column in np.argwhere(np.isinf(rows))[:1]:
+        place = f"{sheet.source}, line {lines[row]}, column {numbers.names[column]}"
+        raise ValueError(f"{place}: '{rows[row, column]}' is not a finite number")
+    if rows.shape[1] > 1 and (blank := list(map(str, lines[np.isnan(rows).all(axis=1)]))):
+        problem = (
+            f"every number is missing on line {listed(blank, 3)}; if that is a note, delete it"
+        )
+        warnings.warn(f"{sheet.source}: {problem}", stacklevel=2)
+    if len(rows) > 2:
+        last, rest, sums = rows[-1], rows[:-1], np.nansum(rows[:-1], axis=0)
+        name = str(ids[-1] if ids else sheet.values.iloc[-1, 0]).casefold().removeprefix("grand ")
+        is_odd = len(rest) >= ENOUGH_ROWS and (last > 3 * np.fmax.reduce(rest)).all()
+        is_sum = is_odd or name in ("total", "totals", "sum", "all")
+        is_mean = name in ("mean", "average", "all") and np.allclose(last, sums / len(rest), 0.01)
+        if is_mean or (is_sum and np.allclose(last, sums, 0.01)):
+            raise ValueError(
+                f"{sheet.source}, line {lines[-1]}: a row of totals is no item; delete it"
+            )
 
 
-def _filled_note(count: int) -> list[str]:
-    return [f"filled {count:,} missing value{'s' * (count > 1)}"] if count else []
+def _lists(sheet: Sheet, column: int) -> FloatArray:
+    """Equally long lists of numbers, such as embeddings. An empty cell is a row of gaps."""
+    rows, cells = {}, sheet.values[column]
+    for line, cell in cells.dropna().items():
+        parts = re.findall(r"[^][(){},;\s]+", cell) if isinstance(cell, str) else cell
+        try:
+            rows[line] = np.asarray_chkfinite(parts, np.float64)
+            if rows[line].shape != (width := len(next(iter(rows.values()))),):
+                raise ValueError(f"the lists differ in length: {len(parts)} here, {width} above")
+        except ValueError as error:
+            place = f"{sheet.source}, line {line}, column {sheet.label(column)}"
+            raise ValueError(f"{place}: {error}") from None
+    return pd.DataFrame(np.array(list(rows.values())), list(rows)).reindex(cells.index).to_numpy()
+
+
+def _array_view(source: Source) -> View:
+    array = source.unpacked()
+    if array.dtype.kind not in "biuf" or array.ndim not in (1, 2) or 0 in array.shape:
+        raise ValueError(
+            f"{source} must hold numbers, one row an item, not {array.dtype} of shape {array.shape}"
+        )
+    rows = array.astype(np.float64, copy=False).reshape(array.shape[0], -1)
+    if np.isinf(rows.data if sparse.issparse(rows) else rows).any():
+        row, column = (places[0] for places in (abs(rows) == np.inf).nonzero())
+        raise ValueError(f"{source}, row {row}, column {column}: {rows[row, column]} is not finite")
+    return View(source.name, [Block("numbers", [], rows)], notes=["sparse"] * sparse.issparse(rows))
+
+
+def _folder_view(folder: Path, model: str | None) -> View:
+    found = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    found = [path for path in found if not any(part.startswith(".") for part in path.parts)]
+    names = [path.as_posix() for path in found if _PICTURES.fullmatch(path.suffix)]
+    rows = embed_pictures([folder / name for name in names], model) if names else np.empty((0, 1))
+    whole = ~np.isnan(rows[:, 0])
+    others = Counter(path.suffix.lower() for path in found if not _PICTURES.fullmatch(path.suffix))
+    notes = [f"skipped {counted(n, f'{end} file'.strip())}" for end, n in others.most_common(5)]
+    if not whole.any():
+        raise ValueError("; ".join([f"{folder} holds no JPEG, PNG or other pictures", *notes]))
+    ids = [name for name, is_whole in zip(names, whole, strict=True) if is_whole]
+    return View(str(folder), [Block("pictures", [], rows[whole])], ids, notes)

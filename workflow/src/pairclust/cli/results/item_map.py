@@ -38,7 +38,7 @@ def item_map(items: Items, clusters: IntArray, wanted: IntArray) -> ItemMap:
     chosen = np.array(list(dict.fromkeys(np.r_[wanted, firsts, order].tolist()))[:_MOST_POINTS])
     if sum(view.shape[1] for view in items.views) <= 2:
         points = np.hstack([sparse.csr_array(view[chosen]).toarray() for view in items.views])
-        names = [name for file in items.files for name in file.features]
+        names = [name for blocks in items.blocks for block in blocks for name in block.names]
         names = names if len(names) == points.shape[1] else ["column 0", "column 1"]
         if points.shape[1] == 2:
             return ItemMap(chosen, points, (names[0], names[1]), True)

@@ -11,11 +11,12 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from pairclust.cli.arguments import counted, shown
+from pairclust.cli.arguments import shown
 from pairclust.cli.naming import NOISE
 from pairclust.cli.results.item_map import item_map
 from pairclust.cli.results.report import brief
 from pairclust.cli.results.result import SURE, Result
+from pairclust.core.names import counted
 from pairclust.files.writing import replacing
 
 _MOST_PAIRS = 40

@@ -1,83 +1,127 @@
-"""What each cluster is like: its typical items, and the columns that set it apart."""
+"""What each cluster is like: its typical items, and the columns and words that set it apart."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
+from scipy.stats import false_discovery_control
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import normalize
 
 from pairclust.constraints.pairs import membership
-from pairclust.core.types import FloatArray, IntArray
-from pairclust.files.views import View
+from pairclust.core.types import BoolArray, FloatArray, IntArray
+from pairclust.files.items import Items, category_codes
+from pairclust.files.views import Block
 
 _SAMPLE = 2000
 _NOTABLE = 0.5
 """The least gap between a cluster's mean and the other items', in standard deviations."""
+_MOST_TOLD = 3
+_MOST_WORDS = 5
+_NEIGHBOURS = 3
+_FALSE_DISCOVERIES = 0.2
 
 
 def comparable(view: Any, clusters: IntArray) -> Any:
-    """The rows as they are or with columns of one scale, whichever shows the clusters better."""
+    """The rows as they are or with columns of one scale, whichever shows the clusters better.
+
+    ``clusters`` may cover only the first rows, which then set the scale.
+    """
     if sparse.issparse(view):
-        lengths = np.sqrt(view.multiply(view).sum(axis=1))
-        return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ view
-    centred = view - view.mean(axis=0)
-    centred /= max(np.abs(centred).max(), np.finfo(float).tiny)
-    spread = centred.std(axis=0)
-    sample = np.random.default_rng(0).permutation(len(view))[:_SAMPLE]
+        return normalize(view)
+    sample = np.random.default_rng(0).permutation(len(clusters))[:_SAMPLE]
+    centred = view - view[sample].mean(axis=0)
+    centred /= np.abs(centred[sample]).max() or 1
+    is_indicator = np.isin(view[sample], (0, 1)).all(axis=0)  # A rare category is no outlier.
+    spread = np.where(is_indicator, np.ptp(centred, axis=0), centred[sample].std(axis=0))
     scales = np.where(spread > 1e-12, spread, 1), np.ones(len(spread))
     centred /= max(scales, key=lambda scale: _agreement(centred[sample] / scale, clusters[sample]))
-    centred /= np.sqrt(centred.var(axis=0).sum()) or 1
+    centred /= np.sqrt(centred[sample].var(axis=0).sum()) or 1
     return centred
 
 
-def typical_items(
-    spaces: Sequence[Any], members: IntArray, doubtful: IntArray, count: int
-) -> IntArray:
+def typical_items(spaces: Sequence[Any], members: IntArray, doubtful: IntArray) -> IntArray:
     """The members nearest to their mean, but for those in doubt."""
     distances = np.zeros(len(members))
     for space in spaces:
         rows = space[members]
         distances += (rows * rows).sum(axis=1) - 2 * rows @ rows.mean(axis=0)
-    return members[np.lexsort((distances.round(12), doubtful[members]))[:count]]
+    return members[np.lexsort((distances.round(12), doubtful[members]))[:_MOST_TOLD]]
 
 
-def telling_columns(
-    views: Sequence[Any], files: Sequence[View], groups: Sequence[IntArray], count: int
-) -> list[list[str]]:
-    """For each group of items, phrases such as "high price", the strongest first."""
-    gaps = np.hstack([_gaps(view, groups) for view in views])
-    names = [(file, j) for file in files for j in range(file.rows.shape[1])]
-    phrases = []
-    for row in gaps:
-        # Of a column of categories, the one that the group has says more than those it lacks.
-        strongest = np.lexsort((-row, -np.abs(row).round(9)))[: 4 * count]
-        found: dict[object, str] = {}
-        for j in strongest[np.abs(row[strongest]) >= _NOTABLE]:
-            file, place = names[j]
-            column, phrase = _phrase(file, place, row[j] > 0, len(files) > 1)
-            found.setdefault(column, phrase)
-        phrases.append(list(found.values())[:count])
-    return phrases
+def like_none(views: Sequence[Any], clusters: IntArray, assigned: IntArray) -> BoolArray:
+    """Which new items lie too far from the earlier ones, whose rows come first.
+
+    An item's conformal p-value is the share of earlier items that lie as far from their
+    neighbours. Benjamini and Hochberg's rule picks the small ones (Bates et al. 2023).
+    """
+    spaces, n_old = [comparable(view, clusters) for view in views], len(clusters)
+    rows = sparse.hstack(spaces, "csr") if any(map(sparse.issparse, spaces)) else np.hstack(spaces)
+    search = NearestNeighbors(n_neighbors=min(_NEIGHBOURS + 1, n_old)).fit(rows[:n_old])
+    sample = np.random.default_rng(0).permutation(n_old)[: 5 * _SAMPLE]
+    usual = np.sort(search.kneighbors(rows[sample])[0][:, 1:].sum(axis=1))
+    distances = search.kneighbors(rows[n_old:])[0][:, :-1].sum(axis=1)
+    p_values = 1 - np.searchsorted(usual, distances - 1e-6) / len(usual)
+    return false_discovery_control(p_values) <= _FALSE_DISCOVERIES
 
 
-def _gaps(view: Any, groups: Sequence[IntArray]) -> FloatArray:
-    n_items = view.shape[0]
-    rows = view if sparse.issparse(view) else view - view[0]
-    rows = rows / (abs(rows).max() or 1)
-    mean = rows.mean(axis=0)
-    spread = np.sqrt(np.maximum((rows * rows).mean(axis=0) - mean**2, 0))
-    shifts = [(rows[g].mean(axis=0) - mean) * n_items / max(n_items - len(g), 1) for g in groups]
-    return np.array(shifts) / np.where(spread > 0, spread, np.inf)
+def telling_features(items: Items, groups: Sequence[IntArray]) -> list[list[str]]:
+    """For each group of items, phrases such as "price 12.5 (others 3.1)", the strongest first."""
+    found: list[list[tuple[float, str]]] = [[] for _ in groups]
+    for file, blocks in zip(items.files, items.blocks, strict=True):
+        where = f" of {Path(file.path).name}" * (len(items.files) > 1)
+        for block in blocks:
+            for group, gap, phrase in _phrases(block, groups, where):
+                found[group].append((-round(gap, 9), phrase))
+    return [[phrase for _, phrase in sorted(each)[:_MOST_TOLD]] for each in found]
 
 
-def _phrase(file: View, column: int, is_high: bool, several: bool) -> tuple[object, str]:
-    name = file.features[column] if file.features else str(column)
-    if name not in file.columns and "=" in name:
-        return name.partition("=")[0], name if is_high else f"not {name}"
-    if name.isdecimal():
-        name = f"column {name}" + f" of {Path(file.path).name}" * several
-    return (file.path, name), f"{'high' if is_high else 'low'} {name}"
+def _phrases(block: Block, groups: Sequence[IntArray], where: str) -> Iterator[Any]:
+    if block.kind == "numbers":
+        for group, (gaps, inside, outside) in enumerate(_contrasts(block.values, groups)):
+            for j in np.argsort(-abs(gaps))[: min(_MOST_TOLD, np.sum(abs(gaps) >= _NOTABLE))]:
+                name = block.names[j] if block.names else str(j)
+                name = f"column {name}{where}" if name.isdecimal() else name
+                places = max(0, 1 - int(np.floor(np.log10(abs(inside[j] - outside[j])))))
+                means = f"{inside[j]:z.{places}f} (others {outside[j]:z.{places}f})"
+                yield group, abs(gaps[j]), f"{name}: {means}"
+    elif block.kind == "categories":
+        for name, cells in zip(block.names, block.values.T, strict=True):
+            codes, values = category_codes(cells)
+            contrasts = _contrasts(membership(codes, len(values)), groups)
+            for group, (gaps, inside, _) in enumerate(contrasts):
+                if gaps[j := inside.argmax()] >= _NOTABLE:
+                    yield group, gaps[j], f"{name}={values[j]} {inside[j]:.0%}"
+    elif block.kind == "text":
+        counter = CountVectorizer(binary=True, stop_words="english")
+        # The added word keeps the vocabulary from being empty; every text has it, so it tells none.
+        counts = counter.fit_transform(" ".join([*row, "_" * 2]) for row in block.values)
+        words = counter.get_feature_names_out()
+        for group, (gaps, inside, _) in enumerate(_contrasts(sparse.csr_array(counts), groups)):
+            best = np.argsort(-gaps * np.sqrt(inside), kind="stable")[:_MOST_WORDS]
+            if telling := " ".join(words[best[gaps[best] > 0]]):
+                yield group, np.inf, f"words: {telling}"
+
+
+def _contrasts(rows: Any, groups: Sequence[IntArray]) -> Iterator[tuple[FloatArray, ...]]:
+    """Each group's gap from the others in standard deviations, its means, and theirs."""
+    centre, n_items = _means(rows), rows.shape[0]
+    variance = _means(rows**2) - centre**2 if sparse.issparse(rows) else np.nanvar(rows, axis=0)
+    spread = np.sqrt(np.where(variance > (1e-12 * centre) ** 2, variance, np.inf))
+    for group in groups:
+        inside, outside = _means(rows[group]), _means(rows[np.delete(np.arange(n_items), group)])
+        yield np.nan_to_num((inside - outside) / spread), inside, outside
+
+
+def _means(rows: Any) -> FloatArray:
+    """Of the values that are there."""
+    if sparse.issparse(rows):
+        return rows.sum(axis=0) / max(rows.shape[0], 1)
+    return pd.DataFrame(rows, copy=False).mean().to_numpy()
 
 
 def _agreement(rows: FloatArray, clusters: IntArray) -> float:

@@ -1,17 +1,16 @@
 """What ``pairclust cluster`` prints."""
 
 import argparse
-from collections.abc import Sequence
+from textwrap import fill, shorten
 
 import numpy as np
 
 from pairclust.cli.arguments import shown
-from pairclust.cli.results.profiles import comparable, telling_columns, typical_items
+from pairclust.cli.results.profiles import comparable, telling_features, typical_items
 from pairclust.cli.results.result import SURE, Result
+from pairclust.core.names import listed
 
 _LISTED = 20
-_ASTRAY_LISTED = 5
-_EXAMPLES = 3
 _LONGEST = 28
 
 
@@ -25,9 +24,9 @@ def print_report(result: Result, args: argparse.Namespace) -> None:
         print(f"k was estimated: {evidence}.")
         if len(set(getattr(model, "k_range_", None) or ())) > 1:
             print("To settle it, pass -k, or add pairs with pairclust ask.")
-    if args.views[1:] and hasattr(model, "view_weights_"):
-        weights = zip(args.views, model.view_weights_, strict=True)
-        print(f"View weights: {', '.join(f'{path} {weight:.2f}' for path, weight in weights)}.")
+    if len(views := result.items.named_views) > 1 and hasattr(model, "view_weights_"):
+        weights = [f"{v[0]} {w:.2f}" for v, w in zip(views, model.view_weights_, strict=True)]
+        print(f"View weights: {shown(', '.join(weights))}.")
     _print_clusters(result)
     if doubtful := int(result.doubtful.sum()):
         where = args.details or "run with --details FILE"
@@ -36,25 +35,24 @@ def print_report(result: Result, args: argparse.Namespace) -> None:
         names = zip(ids, labels, result.item_names, strict=True)
         astray = [f"{shown(a)} ({shown(b)})" for a, b, name in names if b not in (None, name) and b]
         if astray:
-            some = ", ".join(astray[:_ASTRAY_LISTED]) + ", ..." * (len(astray) > _ASTRAY_LISTED)
-            print(f"Labelled items outside their label's cluster: {len(astray):,}: {some}")
+            print(f"Labelled items outside their label's cluster: {listed(astray, 5)}.")
+    _print_pairs(result, args)
 
-    def pair(a: int, b: int, kind: str) -> str:
-        return f"{shown(ids[a])} {kind}-link {shown(ids[b])}"
 
-    if getattr(model, "error_rate", 0) == "auto" and result.known.pairs.n_known:
+def _print_pairs(result: Result, args: argparse.Namespace) -> None:
+    model, ids, n_pairs = result.model, result.items.ids, result.known.pairs.n_known
+    if getattr(model, "error_rate", 0) == "auto" and n_pairs:
         print(f"Estimated share of wrong pairs: {model.error_rate_:.1%}.")
-    print(f"Broken pairs: {len(result.broken):,} of {result.known.pairs.n_known:,}.")
-    if result.suspects:  # These are the broken pairs worth a look.
-        print(f"Suspect pairs (likelier wrong than right): {len(result.suspects):,}.")
-        lines = [
-            f"{pair(a, b, kind)}: wrong with probability {min(chance, 0.99):.2f}"
-            for a, b, kind, chance in result.suspects[:_LISTED]
-        ]
-        _print_list(lines, len(result.suspects), args.suspects or "run with --suspects FILE")
-    else:
-        lines = [pair(*link) for link in result.broken[:_LISTED]]
-        _print_list(lines, len(result.broken), args.broken or "run with --broken FILE")
+    if people := sorted(getattr(model, "reliability_", {}).items(), key=lambda entry: entry[1]):
+        shares = ", ".join(f"{shown(str(who))} {share:.0%}" for who, share in people)
+        print(fill(f"Share of right answers: {shares}.", 100, subsequent_indent="  "))
+    print(f"Broken pairs: {len(result.broken):,} of {n_pairs:,}.")
+    chances = {s[:3]: f": wrong with probability {min(s[3], 0.99):.2f}" for s in result.suspects}
+    pairs = list(dict.fromkeys([*chances, *result.broken]))
+    for a, b, kind in pairs[:_LISTED]:
+        print(f"  {shown(ids[a])} {kind}-link {shown(ids[b])}{chances.get((a, b, kind), '')}")
+    if pairs[_LISTED:]:
+        print(f"  The rest: {args.broken or 'run with --broken FILE'}")
 
 
 def _k_evidence(result: Result) -> str | None:
@@ -69,27 +67,23 @@ def _print_clusters(result: Result) -> None:
     largest = [cluster for cluster in result.in_order if cluster in chosen]
     groups = [np.flatnonzero(result.clusters == cluster) for cluster in largest]
     spaces = [comparable(view, result.clusters) for view in items.views]
-    rows = [("cluster", "size", "most typical", "set apart by")]
-    columns = telling_columns(items.views, items.files, groups, _EXAMPLES)
-    if getattr(result.model, "affinity", None) == "precomputed":
-        columns = [[] for _ in groups]
-    for cluster, members, phrases in zip(largest, groups, columns, strict=True):
-        typical = typical_items(spaces, members, result.doubtful, _EXAMPLES)
+    rows = [("cluster", "size", "most typical", "set apart by", "")]
+    is_affinity = getattr(result.model, "affinity", None) == "precomputed"
+    features = [[]] * len(groups) if is_affinity else telling_features(items, groups)
+    texts = [block.values for blocks in items.blocks for block in blocks if block.kind == "text"]
+    for cluster, members, phrases in zip(largest, groups, features, strict=True):
+        typical = typical_items(spaces, members, result.doubtful)
         examples = ", ".join(brief(items.ids[item]) for item in typical)
-        telling = ", ".join(map(shown, phrases)) or "no single column"
-        rows.append((brief(str(result.names[cluster])), f"{len(members):,}", examples, telling))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for name, size, examples, telling in rows:
-        print(f"  {name:<{widths[0]}}  {size:>{widths[1]}}  {examples:<{widths[2]}}  {telling}")
+        quote = shorten(" ".join(texts[0][typical[0]]), 90, placeholder=" ...") if texts else ""
+        name, telling = brief(str(result.names[cluster])), shown(", ".join(phrases))
+        rows.append((name, f"{len(members):,}", examples, telling or "-", shown(quote)))
+    wide = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for name, size, examples, telling, quote in rows:
+        print(f"  {name:<{wide[0]}}  {size:>{wide[1]}}  {examples:<{wide[2]}}  {telling}")
+        if quote:
+            print(f'      "{quote}"')
     if rest := list(result.sizes.values())[_LISTED:]:
         print(f"  and {len(rest):,} more, of at most {rest[0]:,} items each")
-
-
-def _print_list(lines: Sequence[str], total: int, where: object) -> None:
-    for line in lines:
-        print(f"  {line}")
-    if total > len(lines):
-        print(f"  The rest: {where}")
 
 
 def brief(name: str) -> str:
