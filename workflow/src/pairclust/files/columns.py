@@ -80,10 +80,14 @@ def column_roles(sheet: Sheet, choices: Choices) -> dict[int, str]:
     roles |= {
         j: "shown" for j in sheet.find(*choices.show) if roles.get(j) not in (None, "numbers")
     }
-    if choices.id != NO_ID or "id" in given.values():
-        roles |= _naming_columns(sheet, roles, "id" in given.values())
-    if not choices.text and not {"numbers", "lists"} & set(roles.values()):
-        roles |= {j: "text" for j, role in roles.items() if role == "free text"}
+    ranks = _id_ranks(sheet, roles) if choices.id != NO_ID or "id" in given.values() else {}
+    if not choices.text and not {"numbers", "lists"} & {roles[j] for j in roles if j not in ranks}:
+        given |= {j: "text" for j in roles if roles[j] == "free text" and ranks.get(j) != 0}
+    roles |= dict.fromkeys(ranks, "names the rows")
+    for j in sorted(ranks.keys() - given, key=lambda j: (ranks[j], j)):
+        cells = sheet.values[j]
+        if "id" not in given.values() and (not ranks[j] or (cells.is_unique and not cells.hasnans)):
+            given[j] = "id"
     for j, role in roles.items() if len(roles | given) > 1 and choices.id != NO_ID else ():
         if role in USED and sheet.label(j).lower() in _CLASSES:
             _doubt(sheet, j, "is a feature, but may hold the classes; if so, pass --ignore {0}")
@@ -115,9 +119,9 @@ def _content(column: pd.Series) -> str:
     return "free text" if length >= 3 else "text of many values"
 
 
-def _naming_columns(sheet: Sheet, roles: dict[int, str], has_ids: bool) -> dict[int, str]:
-    """The columns that name or number the rows. The best of them gives the ids."""
-    ranks, is_leading, has_numbers = {}, True, "numbers" in roles.values()
+def _id_ranks(sheet: Sheet, roles: dict[int, str]) -> dict[int, int]:
+    """The columns that name or number the rows. The lowest rank gives the ids."""
+    ranks, is_leading = {}, True
     for j, role in roles.items() if len(sheet.values.columns) > 1 else ():
         name, cells = sheet.names[j], sheet.values[j]
         is_text = role not in ("numbers", "lists", "empty")
@@ -129,7 +133,7 @@ def _naming_columns(sheet: Sheet, roles: dict[int, str], has_ids: bool) -> dict[
         named = _name_rank(name) if is_text or is_whole or _name_rank(name) > 1 else 0
         if name.lower() == "id":
             ranks[j] = 0
-        elif is_leading and is_text and is_distinct and (has_numbers or role != "free text"):
+        elif is_leading and is_text and is_distinct:
             ranks[j] = 3 if ranks else 1
         elif (is_leading and not name) or (is_whole and _SAVED_INDEX.fullmatch(name.lower())):
             ranks[j] = 4
@@ -141,13 +145,7 @@ def _naming_columns(sheet: Sheet, roles: dict[int, str], has_ids: bool) -> dict[
         elif in_rows and not is_measure and (is_leading or named or cells.is_monotonic_increasing):
             _doubt(sheet, j, "is a feature, but may hold ids; if so, pass --id {0} or --ignore {0}")
         is_leading &= ranks.get(j, 0) >= 4
-    usable = [j for j in ranks if ranks[j] == 0 or not _has_repeats(sheet.values[j])]
-    best = None if has_ids else min(usable, key=ranks.__getitem__, default=None)
-    return {j: "id" if j == best else "names the rows" for j in ranks}
-
-
-def _has_repeats(cells: pd.Series) -> bool:
-    return cells.hasnans or not cells.is_unique
+    return ranks
 
 
 def _name_rank(name: str) -> int:

@@ -120,7 +120,8 @@ class _Head:
     def _is_header_of_words(self, i: int) -> bool:
         names = self.names(i)
         fits = len(names) == self.width or (len(names) > self.width and self.separator != " ")
-        return fits and any(is_word(names[j]) for j in self.numeric or range(self.width))
+        columns = self.numeric if self.numeric and any(names[:1]) else range(self.width)
+        return fits and any(is_word(names[j]) for j in columns)
 
     def _numbers_are_names(self, i: int) -> bool:
         """Whether a row of numbers is a header: column numbers, years or wavelengths."""
