@@ -279,6 +279,12 @@ def test_other_formats_from_a_file_and_from_a_pipe(name, save):
         read_one(Path(name))
 
 
+def test_nested_cells_that_are_no_embedding_are_not_refused():
+    table = TABLE.assign(tags=[[name] for name in NAMES], more=[{"a": row} for row in range(30)])
+    table.to_parquet("view.parquet")
+    assert read_one(Path("view.parquet")).rows.tolist() == X.tolist()
+
+
 def test_a_missing_extra_is_named(monkeypatch):
     TABLE.to_parquet("view.parquet")
     monkeypatch.setattr("pairclust.files.source.find_spec", lambda name: None)

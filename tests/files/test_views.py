@@ -62,11 +62,14 @@ def test_an_item_may_be_called_id(tmp_path):
     [
         "x;y\n1,5;1.234\n-2,5;7\n",
         'x,y\n1.5,"1,234"\n-2.5,7\n',
+        "x,y\n1.5 kg,1234\n-2.5 kg,7\n",
+        "x,y\n1.5,1234\n(2.5),7\n",
+        "x,y\n1.5,1234\n2.5-,7\n",
         'x,y\n1.5%,"$1,234.00"\n-2.5%,$7.00\n',
         "x\ty\n1,5\t1\xa0234,0 €\n-2,5\t7,0 €\n",
     ],
 )
-def test_thousands_and_currencies_where_the_file_shows_its_decimal_mark(tmp_path, text):
+def test_amounts_as_spreadsheets_show_them(tmp_path, text):
     assert read_one(saved(tmp_path, text)).rows.tolist() == [[1.5, 1234], [-2.5, 7]]
 
 
@@ -161,4 +164,6 @@ def test_views_that_do_not_match(tmp_path, others, message):
 def test_a_row_of_totals_is_refused_but_an_item_may_be_called_total(tmp_path):
     with pytest.raises(ValueError, match="line 4: a row of totals"):
         read_one(saved(tmp_path, "id,x,y\na,1,2\nb,3,4\nTotal,4,6\n"))
+    with pytest.raises(ValueError, match="line 4: a row of totals"):
+        read_one(saved(tmp_path, "id,x,y\na,1,yes\nb,3,no\nTotal,4,\n"))
     assert read_one(saved(tmp_path, "id,x,y\nBP,1,2\nEni,3,4\nTotal,2,2\n")).ids[2] == "Total"

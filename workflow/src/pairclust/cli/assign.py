@@ -39,6 +39,8 @@ def _assign(args: argparse.Namespace) -> None:
     labels = read_clusters(args.clusters, old.ids, old.id_columns)
     known = np.flatnonzero([label is not None for label in labels])
     names, clusters = np.unique(np.array(labels, object)[known], return_inverse=True)
+    if len(known) < 2:
+        raise ValueError(f"{args.clusters} must give the clusters of at least two earlier items")
     print(f"Read {args.clusters}: {len(known):,} of those items, in {len(names):,} clusters.")
     new = read_like(args.views, old)
     for file in new.files:
@@ -51,7 +53,7 @@ def _assign(args: argparse.Namespace) -> None:
     chances = model.predict_proba([view[len(known) :] for view in views])
     chances = chances[:, model.labels_[np.unique(clusters, return_index=True)[1]]]
     best = chances.argmax(axis=1)
-    is_new = like_none(views, clusters, best)
+    is_new = like_none(views, clusters)
 
     found = np.where(is_new, None, [names[best], chances.max(axis=1).round(4)])
     lines = ([as_cell(cell) for cell in line] for line in zip(new.ids, *found, strict=True))

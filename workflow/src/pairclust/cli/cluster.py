@@ -2,6 +2,7 @@
 
 import argparse
 from ast import literal_eval
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,16 +23,10 @@ _CONSTANTS = {"true": True, "false": False, "none": None}
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_views(parser)
-    add = parser.add_argument
+    add: Any = parser.add_argument
     add("-k", type=count, help="the number of clusters (default: estimate it)")
-    add(
-        "--links",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="a, b, relation and, optionally, confidence and who; may be repeated",
-    )
+    add_many = partial(add, action="append", default=[])
+    add_many("--links", type=Path, metavar="FILE", help="pairs: a, b, relation; may be repeated")
     add_supervision(parser)
     add_error_rate(parser)
     add(
@@ -40,27 +35,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=next(iter(BUILT_IN)),
         help=f"{', '.join(BUILT_IN)}, or your own as module:Class (default: the first)",
     )
-    add(
-        "--set",
-        type=_setting,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="an argument of the method, such as n_neighbors=20; may be repeated",
-    )
+    add_many("--set", type=_setting, metavar="NAME=VALUE", help="an argument of the method")
     add("--seed", type=int, default=0, help="the same seed gives the same labels (default: 0)")
-    add = parser.add_argument_group("results").add_argument
-    add("-o", "--output", type=Path, required=True, metavar="FILE", help="the labels: id, cluster")
-    add("--like", type=Path, metavar="FILE", help="an earlier output, whose numbers to keep")
-    add("--details", type=Path, metavar="FILE", help="id, cluster, probability, runner_up")
-    add("--broken", type=Path, metavar="FILE", help="every pair that the clusters break")
-    add("--suspects", type=Path, metavar="FILE", help="the pairs that are probably wrong")
-    add(
-        "--plot",
-        type=_picture,
-        metavar="FILE",
-        help=f"a map of the clusters: {', '.join(_PICTURES)}",
-    )
+    add = partial(parser.add_argument_group("results").add_argument, type=Path, metavar="FILE")
+    add("-o", "--output", required=True, help="the labels: id, cluster")
+    add("--like", help="an earlier output, whose numbers to keep")
+    add("--details", help="id, cluster, probability, runner_up")
+    add("--broken", help="every pair that the clusters break")
+    add("--suspects", help="the pairs that are probably wrong")
+    add("--plot", type=_picture, help=f"a map of the clusters: {', '.join(_PICTURES)}")
 
 
 def run(args: argparse.Namespace) -> None:

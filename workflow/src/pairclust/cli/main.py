@@ -5,6 +5,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from importlib.metadata import version
 from typing import Any
 
 _COMMANDS = {
@@ -41,7 +42,8 @@ def _parse(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="pairclust", description="Clustering with must-link and cannot-link pairs."
     )
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    number = version("pairclust") if "--version" in words else ""
+    parser.add_argument("--version", action="version", version=f"pairclust {number}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
@@ -52,14 +54,6 @@ def _parse(words: list[str]) -> argparse.Namespace:
     if words[:1] == ["reproduce"] and words[1:] not in (["-h"], ["--help"]):
         words = ["reproduce", "--", *words[1:]]  # Every word is Snakemake's.
     return parser.parse_args(words)
-
-
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
-        from importlib.metadata import version
-
-        print(f"pairclust {version('pairclust')}")
-        parser.exit()
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 
-import numpy as np
+import pandas as pd
+from scipy.optimize import linear_sum_assignment
 
 Names = Sequence[str | None]
 NOISE = -1
@@ -45,14 +46,6 @@ def _matched(overlaps: Counter[tuple[int, str]]) -> dict[int, str]:
     """The one-to-one naming under which most items keep their name."""
     if not overlaps:
         return {}
-    from scipy.optimize import linear_sum_assignment
-
-    rows, columns = (
-        {key: i for i, key in enumerate(sorted(set(keys)))} for keys in zip(*overlaps, strict=True)
-    )
-    shared = np.zeros((len(rows), len(columns)))
-    for (cluster, name), size in overlaps.items():
-        shared[rows[cluster], columns[name]] = size
-    clusters, names = list(rows), list(columns)
+    shared = pd.Series(overlaps).unstack(fill_value=0).sort_index().sort_index(axis=1)
     chosen = zip(*linear_sum_assignment(shared, maximize=True), strict=True)
-    return {clusters[i]: names[j] for i, j in chosen if shared[i, j]}
+    return {int(shared.index[i]): shared.columns[j] for i, j in chosen if shared.iat[i, j]}

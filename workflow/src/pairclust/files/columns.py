@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from shlex import quote
@@ -11,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from pairclust.core.names import find_name
-from pairclust.files.number_cells import MISSING, is_word
+from pairclust.files.number_cells import MISSING, is_word, plain_amounts
 from pairclust.files.source import Source
 
 NO_ID = "none"
@@ -19,6 +20,7 @@ ENOUGH_ROWS = 10
 """In fewer rows, a pattern may be chance."""
 USED = ("numbers", "categories", "text", "lists")
 """The roles of features. Any other role says why a column is none."""
+ENTRY = re.compile(r"[^][(){},;\s]+")
 _FEW_VALUES = 100
 _LIST = re.compile(r"[\[({][-+\d\s.,;eE]*\d[\s.,]*[])}]")
 _DATE = re.compile(r"\d+[-/. ]+(\d\d?|\w{3,9})[-/. ]+\d+\b.*|\w{3,9}\.? \d\d?, \d{4}.*|\d+:\d\d.*")
@@ -89,7 +91,7 @@ def column_roles(sheet: Sheet, choices: Choices) -> dict[int, str]:
         if "id" not in given.values() and (not ranks[j] or (cells.is_unique and not cells.hasnans)):
             given[j] = "id"
     for j, role in roles.items() if len(roles | given) > 1 and choices.id != NO_ID else ():
-        if role in USED and sheet.label(j).lower() in _CLASSES:
+        if role in USED and j not in given and sheet.label(j).lower() in _CLASSES:
             _doubt(sheet, j, "is a feature, but may hold the classes; if so, pass --ignore {0}")
     return dict(sorted((roles | given).items()))
 
@@ -106,13 +108,15 @@ def _content(column: pd.Series) -> str:
         return "lists"
     cells = cells.astype(str).str.strip()
     cells = cells[~cells.str.lower().isin(MISSING)]
-    sample, distinct = cells.iloc[:: 1 + len(cells) // 1000].tolist(), cells.nunique()
-    words = list(filter(is_word, sample))
-    if not sample or len(words) <= max(0.1 * len(sample), len(sample) > 1):
-        return "numbers" if sample else "empty"  # The few words are errors, and will be named.
-    for role, spelling in (("lists", _LIST), ("dates", _DATE)):
-        if sum(bool(spelling.fullmatch(cell)) for cell in words) > len(sample) / 2:
-            return role
+    sample, distinct = cells.iloc[:: 1 + len(cells) // 1000], cells.nunique()
+    words = list(filter(is_word, plain_amounts(sample)))
+    if len(words) <= max(0.1 * len(sample), len(sample) > 1):
+        return "numbers" if len(sample) else "empty"  # The few words are errors, and will be named.
+    lists = Counter(len(ENTRY.findall(cell)) for cell in sample if _LIST.fullmatch(cell))
+    if 2 * max(lists.values(), default=0) >= len(sample):
+        return "lists"
+    if 2 * sum(bool(_DATE.fullmatch(cell)) for cell in words) > len(sample):
+        return "dates"
     length = np.median([len(cell.split()) for cell in sample])
     if distinct <= min(_FEW_VALUES, len(cells) / 2) and length < 6:
         return "categories" if distinct > 1 or len(cells) < len(column) else "one value"

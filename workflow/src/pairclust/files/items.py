@@ -17,6 +17,7 @@ from pairclust.core.names import find_name, listed, name_key, suggestion
 from pairclust.core.types import IntArray
 from pairclust.embedding import embed_texts
 from pairclust.files.columns import USED, Choices, Sheet, column_roles
+from pairclust.files.number_cells import without_decimals
 from pairclust.files.views import Block, View, opened, table_view
 
 _MOST_DENSE_INDICATORS = 20_000_000
@@ -93,18 +94,11 @@ class Items:
     def followed_by(self, new: "Items") -> "Items":
         """Both sets as one, so that they get the same categories and the same words."""
         files = []
-        for file, other, *blocks in zip(
-            self.files, new.files, self.blocks, new.blocks, strict=True
-        ):
-            shapes = [[(b.kind, b.values.shape[1]) for b in each] for each in blocks]
-            if shapes[0] != shapes[1]:
-                has, needs = (listed([f"{n:,} of {kind}" for kind, n in s]) for s in shapes[::-1])
-                raise ValueError(f"{other.path} has columns: {has}; but {file.path}: {needs}")
-            joined = [
-                a._replace(values=_stacked(a.values, b.values))
-                for a, b in zip(*blocks, strict=True)
-            ]
-            files.append(View(file.path, joined))
+        for file, *both in zip(new.files, self.blocks, new.blocks, strict=True):
+            needs, has = ([f"{b.kind} ({b.values.shape[1]})" for b in blocks] for blocks in both)
+            if has != needs:
+                raise ValueError(f"{file.path} has {listed(has)}, but needs {listed(needs)}")
+            files.append(View(file.path, list(map(_stacked, *both))))
         return Items(self.ids + new.ids, files, [slice(None)] * len(files), self.choices)
 
 
@@ -139,7 +133,7 @@ def read_like(paths: Sequence[Path], earlier: Items) -> Items:
 def category_codes(cells: Any) -> tuple[IntArray, list[str]]:
     """Each cell's number among the categories, and their names. Empty cells are one category."""
     codes, spellings = pd.factorize(cells)
-    keys = list(map(name_key, spellings))
+    keys = [name_key(without_decimals(spelling)) for spelling in spellings]
     _, firsts, merged = np.unique(keys, return_index=True, return_inverse=True)
     return merged[codes], [spellings[first] or "(empty)" for first in firsts]
 
@@ -149,24 +143,23 @@ def _encoded(block: Block, model: str | None) -> Any:
     if block.kind == "text":
         return embed_texts(["\n".join(filter(None, row)) for row in values], model)
     if block.kind == "categories":
-        columns = map(category_codes, values.T)
-        rows = sparse.hstack(
-            [membership(codes, len(names)) for codes, names in columns], "csr", float
-        )
+        columns = [membership(codes, len(names)) for codes, names in map(category_codes, values.T)]
+        rows = sparse.hstack(columns, "csr")
         return rows if np.prod(rows.shape) > _MOST_DENSE_INDICATORS else rows.toarray()
     if sparse.issparse(values):
-        return sparse.csr_array(
-            (np.nan_to_num(values.data), values.indices, values.indptr), values.shape
-        )
+        values = values.copy()
+        np.nan_to_num(values.data, copy=False)
+        return values
     if (gaps := np.isnan(values)).any():
         return np.where(gaps, pd.DataFrame(values).median().fillna(0), values)
     return np.ascontiguousarray(values)
 
 
-def _stacked(*parts: Any) -> Any:
+def _stacked(first: Block, second: Block) -> Block:
+    parts = [first.values, second.values]
     if any(map(sparse.issparse, parts)):
-        return sparse.vstack(list(map(sparse.csr_array, parts)), "csr")
-    return np.vstack(parts)
+        return first._replace(values=sparse.vstack(list(map(sparse.csr_array, parts)), "csr"))
+    return first._replace(values=np.vstack(parts))
 
 
 def _matched(files: list[View], choices: Choices) -> Items:

@@ -16,7 +16,7 @@ Labels = list[str | None]
 
 _CLASSES = ["label", "class", "category", "target", "cluster", "group"]
 _MAYBE_CLASSES = ("none", "unknown", "-1")
-_NO_LABEL = {*MISSING, *_MAYBE_CLASSES, "-", "unlabelled", "unlabeled"}
+_NO_LABEL = {*MISSING, *_MAYBE_CLASSES, "unlabelled", "unlabeled"}
 
 
 def read_labels(path: Path, ids: Sequence[str], id_columns: Sequence[str] = ()) -> Labels:

@@ -14,6 +14,8 @@ MISSING = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "none", "?", "-", "--
 MISSING |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?"}  # A spreadsheet's failed formulas.
 TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _NO_WORDS = {*MISSING, *TRUTHS, "inf", "-inf"}
+_NEGATIVE = re.compile(r"^(?:\(([$€£]?[\d.,]+)\)|([\d.,]+)-)$")  # As accountants write it.
+_UNIT = re.compile(r"(?:(?<=\d)\s|(?<=[.,]\d)|(?<=[.,]\d\d))([^\W\d][\w/]*|°\w?)$")
 _NUMBERS = {
     mark: re.compile(
         rf"([+\-\N{{MINUS SIGN}}]?)(?:[$€£¥] ?)?(?=[{mark}]?\d)(?!.*,$)"
@@ -45,6 +47,13 @@ def number(cell: str, mark: str = ".") -> float:
     sign, whole, decimals, exponent = parts.groups("")
     size = float(f"{''.join(filter(str.isdecimal, whole))}.{decimals}{exponent}")
     return size if sign in "+" else -size
+
+
+def plain_amounts(cells: pd.Series) -> pd.Series:
+    """With the sign in front, and without a unit that all the numbers share."""
+    if len(units := set(cells.iloc[:1000].str.extract(_UNIT)[0].dropna())) == 1:
+        cells = cells.str.removesuffix(*units).str.strip()
+    return cells.str.replace(_NEGATIVE, r"-\1\2", regex=True)
 
 
 def decimal_mark(cells: Iterable[str], separator: str) -> str:

@@ -32,13 +32,15 @@ def read_tracks(path: Path, ids: Sequence[str], id_columns: Sequence[str] = ()) 
     if table.empty:
         return Constraints(len(ids))
     rows, (tracks, frames) = item_rows(table, index, path), tracks_and_frames(table, path)
+
+    def warn_of_first(rows: pd.Series, problem: str) -> None:
+        for line, cells in table[rows].head(1).iterrows():
+            warnings.warn(f"{path}, line {line}: {problem.format_map(cells)}", stacklevel=3)
+
+    no_track = "if it means no track, leave the cell empty"
     is_numbered = table["track"].map(is_number).astype(bool)
-    for line in table.index[~is_numbered & is_numbered.any()][:1]:
-        warnings.warn(
-            f"{path}, line {line}: {table.at[line, 'track']!r} is taken as the name of a track; if "
-            "it means no track, leave the cell empty",
-            stacklevel=2,
-        )
+    is_named = ~is_numbered & is_numbered.any()
+    warn_of_first(is_named, "{track!r} is taken as the name of a track; " + no_track)
     videos = np.zeros(len(table), dtype=np.int64)
     if is_filled(table, "video"):
         require_cells(table, "video", path)
@@ -51,22 +53,15 @@ def read_tracks(path: Path, ids: Sequence[str], id_columns: Sequence[str] = ()) 
         return spread
 
     keys = pd.DataFrame({"track": tracks, "video": videos}, table.index)
-    for line in keys.index[keys.duplicated("track") & ~keys.duplicated()][:1]:
-        warnings.warn(
-            f"{path}, line {line}: track {table.at[line, 'track']} is in two videos, and is taken "
-            "as two tracks; if they are one, must-link them in a links file",
-            stacklevel=2,
-        )
+    warn_of_first(
+        keys.duplicated("track") & ~keys.duplicated(),
+        "track {track} is in two videos, and is taken as two; if they are one, must-link them",
+    )
     if frames is None:
         return Constraints.from_tracks(for_every_item(tracks))
     frames = np.where(frames == -1, frames.min() - 1 - np.arange(len(frames)), frames)  # Unknown.
-    for line in keys.index[keys.assign(frame=frames).duplicated()][:1]:
-        warnings.warn(
-            f"{path}, line {line}: track {table.at[line, 'track']} is in frame "
-            f"{table.at[line, 'frame']} twice; if the file has several videos, add a video column, "
-            "and if this means no track, leave the cell empty",
-            stacklevel=2,
-        )
+    problem = "track {track} is in frame {frame} twice; several videos need a video column, and "
+    warn_of_first(keys.assign(frame=frames).duplicated(), problem + no_track)
     return Constraints.from_tracks(for_every_item(tracks), for_every_item(frames))
 
 
@@ -87,7 +82,7 @@ def tracks_and_frames(table: pd.DataFrame, path: Path) -> tuple[IntArray, IntArr
 def lacks_track(table: pd.DataFrame) -> pd.Series:
     """Taken as a name, R's NA or a tracker's -1 would must-link all items that have no track."""
     cells = table["track"].astype(object)
-    return cells.str.lower().isin({*MISSING, "-", "inf", "-inf"}) | (cells.map(number) == -1)
+    return cells.str.lower().isin({*MISSING, "inf", "-inf"}) | (cells.map(number) == -1)
 
 
 def is_filled(table: pd.DataFrame, column: str) -> bool:

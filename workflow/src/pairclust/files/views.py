@@ -16,9 +16,9 @@ from scipy import sparse
 from pairclust.core.names import counted, listed, name_key
 from pairclust.core.types import FloatArray
 from pairclust.embedding import embed_pictures
-from pairclust.files.columns import ENOUGH_ROWS, USED, Choices, Sheet
+from pairclust.files.columns import ENOUGH_ROWS, ENTRY, USED, Choices, Sheet
 from pairclust.files.layout import text_sheet
-from pairclust.files.number_cells import column_numbers
+from pairclust.files.number_cells import column_numbers, plain_amounts
 from pairclust.files.source import Source
 from pairclust.files.tables import as_text
 
@@ -85,6 +85,9 @@ def opened(path: Path, choices: Choices) -> Sheet | View:
         return text_sheet(source, choices.named, choices.header)
     frame = source.unpacked()
     values = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(range(1, len(frame) + 1))
+    for j in values.columns[values.dtypes == np.dtype(object)] if len(values) else ():
+        if getattr(values[j].bfill().iloc[0], "dtype", np.dtype(object)).kind not in "iuf":
+            values[j] = values[j].map(str, na_action="ignore")
     return Sheet(source, list(map(str, frame.columns)), values, values.__getitem__)
 
 
@@ -103,7 +106,7 @@ def table_view(sheet: Sheet, roles: dict[int, str]) -> View:
     if columns := having("numbers"):
         values = sheet.values[columns]
         for j in unparsed:
-            column = cells[j].rename(sheet.label(j))
+            column = plain_amounts(cells[j]).rename(sheet.label(j))
             values[j] = column_numbers(column, sheet.source, sheet.decimal_mark, gaps=True)
         rows = values.to_numpy(np.float64, na_value=np.nan)
         blocks.append(Block("numbers", list(map(sheet.label, columns)), rows))
@@ -150,22 +153,21 @@ def _check_rows(sheet: Sheet, numbers: Block, ids: list[str] | None) -> None:
         )
         warnings.warn(f"{sheet.source}: {problem}", stacklevel=2)
     if len(rows) > 2:
-        last, rest, sums = rows[-1], rows[:-1], np.nansum(rows[:-1], axis=0)
+        last, rest = rows[-1], pd.DataFrame(rows[:-1], copy=False)
         name = str(ids[-1] if ids else sheet.values.iloc[-1, 0]).casefold().removeprefix("grand ")
-        is_odd = len(rest) >= ENOUGH_ROWS and (last > 3 * np.fmax.reduce(rest)).all()
-        is_sum = is_odd or name in ("total", "totals", "sum", "all")
-        is_mean = name in ("mean", "average", "all") and np.allclose(last, sums / len(rest), 0.01)
-        if is_mean or (is_sum and np.allclose(last, sums, 0.01)):
-            raise ValueError(
-                f"{sheet.source}, line {lines[-1]}: a row of totals is no item; delete it"
-            )
+        is_far = len(rest) >= ENOUGH_ROWS and (last > 3 * rest.max()).all()
+        if is_far or name in ("total", "totals", "sum", "all", "mean", "average"):
+            for total in (rest.sum(), rest.mean()):
+                if np.allclose(np.where(np.isnan(last), total, last), total, 0.01):
+                    place = f"{sheet.source}, line {lines[-1]}"
+                    raise ValueError(f"{place}: a row of totals is no item; delete it")
 
 
 def _lists(sheet: Sheet, column: int) -> FloatArray:
     """Equally long lists of numbers, such as embeddings. An empty cell is a row of gaps."""
     rows, cells = {}, sheet.values[column]
     for line, cell in cells.dropna().items():
-        parts = re.findall(r"[^][(){},;\s]+", cell) if isinstance(cell, str) else cell
+        parts = ENTRY.findall(cell) if isinstance(cell, str) else cell
         try:
             rows[line] = np.asarray_chkfinite(parts, np.float64)
             if rows[line].shape != (width := len(next(iter(rows.values()))),):

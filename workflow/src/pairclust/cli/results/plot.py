@@ -10,15 +10,27 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from scipy import sparse
+from sklearn.manifold import TSNE
 
 from pairclust.cli.arguments import shown
 from pairclust.cli.naming import NOISE
-from pairclust.cli.results.item_map import item_map
+from pairclust.cli.results.profiles import comparable
 from pairclust.cli.results.report import brief
 from pairclust.cli.results.result import SURE, Result
 from pairclust.core.names import counted
+from pairclust.core.pca import principal_components
+from pairclust.core.types import FloatArray, IntArray
+from pairclust.files.items import Items
 from pairclust.files.writing import replacing
+from pairclust.graphs.neighbours import nearest_neighbours
 
+_MOST_POINTS = 10_000
+_MOST_FOR_TSNE = 1_500
+_FEWEST_FOR_TSNE = 30
+_COMPONENTS = 30
+_NEIGHBOURS = 5
+_TOLERATED_MIXING = 0.1
 _MOST_PAIRS = 40
 _MOST_PAIRS_NAMED = 3
 _MOST_NAMES = 40
@@ -61,7 +73,7 @@ def _draw_map(axes: Axes, result: Result) -> None:
     is_suspect = set(map(frozenset, suspects))
     broken = [(a, b) for a, b, _ in result.broken if frozenset((a, b)) not in is_suspect]
     wanted = np.array(suspects[:_MOST_PAIRS] + broken[:_MOST_PAIRS], dtype=np.int64).ravel()
-    items, points, names, has_units = item_map(result.items, result.clusters, wanted)
+    items, points, names, has_units = _item_map(result.items, result.clusters, wanted)
     clusters, doubtful = result.clusters[items], result.doubtful[items]
     colour_of = _colours(result)
     (x, y), colours = points.T, np.array([colour_of[cluster] for cluster in clusters.tolist()])
@@ -141,3 +153,43 @@ def _draw_evidence(axes: Axes, result: Result) -> None:
 def _colours(result: Result) -> dict[int, str]:
     """By name, so that with --like a cluster keeps its colour."""
     return dict(zip(result.in_order, cycle(_COLOURS))) | {NOISE: "#cccccc"}
+
+
+def _item_map(items: Items, clusters: IntArray, wanted: IntArray) -> tuple[Any, ...]:
+    """The features if there are at most two; else principal axes or, if those mix clusters, t-SNE.
+
+    Gives the items drawn, their points, the axes' names, and whether these have units. A sample
+    holds the ``wanted`` items, and one of each cluster.
+    """
+    rng = np.random.default_rng(0)
+    order = rng.permutation(len(clusters))
+    firsts = order[np.unique(clusters[order], return_index=True)[1]]
+    chosen = np.array(list(dict.fromkeys(np.r_[wanted, firsts, order].tolist()))[:_MOST_POINTS])
+    if sum(view.shape[1] for view in items.views) <= 2:
+        points = np.hstack([sparse.csr_array(view[chosen]).toarray() for view in items.views])
+        names = [name for blocks in items.blocks for block in blocks for name in block.names]
+        names = names if len(names) == points.shape[1] else ["column 0", "column 1"]
+        if points.shape[1] == 2:
+            return chosen, points, (names[0], names[1]), True
+        points = np.c_[points, rng.uniform(size=len(points))]
+        return chosen, points, (names[0], ""), True
+
+    reduced = [_reduced(comparable(view[chosen], clusters[chosen])) for view in items.views]
+    rows = _reduced(np.hstack(reduced))
+    flat, few = np.pad(rows, ((0, 0), (0, 2)))[:, :2], slice(_MOST_FOR_TSNE)
+    if len(rows) >= _FEWEST_FOR_TSNE and rows.shape[1] > 2:
+        lost = _mixing(flat[few], clusters[chosen[few]]) - _mixing(rows[few], clusters[chosen[few]])
+        if lost > _TOLERATED_MIXING:
+            tsne = TSNE(perplexity=min(30, len(rows) // 4), max_iter=500, random_state=0)
+            return chosen[few], tsne.fit_transform(rows[few]), ("t-SNE 1", "t-SNE 2"), False
+    return chosen, flat, ("principal axis 1", "principal axis 2"), False
+
+
+def _reduced(rows: FloatArray | sparse.csr_array) -> FloatArray:
+    centred = rows if sparse.issparse(rows) else rows - rows.mean(axis=0)
+    return principal_components(centred, _COMPONENTS, rough=True)
+
+
+def _mixing(points: FloatArray, clusters: IntArray) -> float:
+    """The share of near neighbours that are of another cluster."""
+    return float(np.mean(clusters[nearest_neighbours(points, _NEIGHBOURS)[0]] != clusters[:, None]))

@@ -23,7 +23,8 @@ _NOTABLE = 0.5
 _MOST_TOLD = 3
 _MOST_WORDS = 5
 _NEIGHBOURS = 3
-_FALSE_DISCOVERIES = 0.2
+_RARE = 0.01
+_FALSE_DISCOVERIES = 0.1
 
 
 def comparable(view: Any, clusters: IntArray) -> Any:
@@ -53,7 +54,7 @@ def typical_items(spaces: Sequence[Any], members: IntArray, doubtful: IntArray) 
     return members[np.lexsort((distances.round(12), doubtful[members]))[:_MOST_TOLD]]
 
 
-def like_none(views: Sequence[Any], clusters: IntArray, assigned: IntArray) -> BoolArray:
+def like_none(views: Sequence[Any], clusters: IntArray) -> BoolArray:
     """Which new items lie too far from the earlier ones, whose rows come first.
 
     An item's conformal p-value is the share of earlier items that lie as far from their
@@ -64,9 +65,10 @@ def like_none(views: Sequence[Any], clusters: IntArray, assigned: IntArray) -> B
     search = NearestNeighbors(n_neighbors=min(_NEIGHBOURS + 1, n_old)).fit(rows[:n_old])
     sample = np.random.default_rng(0).permutation(n_old)[: 5 * _SAMPLE]
     usual = np.sort(search.kneighbors(rows[sample])[0][:, 1:].sum(axis=1))
-    distances = search.kneighbors(rows[n_old:])[0][:, :-1].sum(axis=1)
-    p_values = 1 - np.searchsorted(usual, distances - 1e-6) / len(usual)
-    return false_discovery_control(p_values) <= _FALSE_DISCOVERIES
+    distances = search.kneighbors(rows[n_old:])[0][:, :-1]
+    p_values = 1 - np.searchsorted(usual, distances.sum(axis=1)) / len(usual)
+    is_far = (p_values <= _RARE) | (false_discovery_control(p_values) <= _FALSE_DISCOVERIES)
+    return is_far & (distances[:, 0] > 1e-6)  # A copy of an earlier item is like that one.
 
 
 def telling_features(items: Items, groups: Sequence[IntArray]) -> list[list[str]]:
