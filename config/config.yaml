@@ -118,23 +118,21 @@ propagation:
   strategy_budgets: [25, 50, 75, 100, 200, 400, 800, 1200, 2000]
 
 benchmark:
-  # The speed and scale benchmarks run at this share of their sizes. Only 1 tests the targets.
+  # The timed pages run at this share of their sizes. Only 1 tests the targets.
   size: 1
-  # Names of the data sets (docs/benchmark.md); null takes all. The face sets are compared too.
+  # Names from data/benchmark-sets.csv. With null, each page takes the sets listed for it there.
   datasets: null
   # Random pairs in the comparison with other tools, as multiples of the number of items.
   shares: [0.1, 0.5, 2]
   # Draws of pairs, shared by every tool.
   draws: 3
-  # Draws for wrong pairs and the made data, for our method without k, and for the ablation and
-  # shuffled rows.
+  # Draws of wrong, uneven and uncertain pairs; without k; and for the ablation.
   study_draws: 2
   draws_without_k: 1
   ablation_draws: 1
-  # A large data set gets this share of any of those draws, rounded up.
+  # A data set of over 600 items gets this share of any of those draws, rounded up.
   share_on_large_sets: 0.33
-  # A slow tool gets only the first few draws.
-  fewer_draws:
-    blip10000-42: {E2CP: 1, MPCKMeans: 1}
+  # Fewer for one tool on one data set, as in {digits: {metric-k-means: 1}}.
+  fewer_draws: {}
   # CPU seconds after which one run of a tool is stopped.
   limit: 240

@@ -27,7 +27,7 @@ propagation:
 
 benchmark:
   size: 0.05
-  datasets: [wine]
+  datasets: [wine, orl-views]
   shares: [0.5]
   draws: 2
   draws_without_k: 1

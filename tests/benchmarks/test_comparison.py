@@ -1,234 +1,156 @@
-from contextlib import suppress
-from pathlib import Path
-from types import SimpleNamespace
+from importlib import import_module
+from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from sklearn.datasets import make_blobs
 
-from benchmarks.comparison import plan
-from benchmarks.comparison.ours import reliability
-from benchmarks.comparison.pages import (
-    ablation,
-    pccc,
-    peers,
-    true_pairs,
-    unknown_k,
-    wrong_pairs,
-)
-from benchmarks.comparison.pages.common import markdown, read_rows
-from benchmarks.comparison.plan import OURS, TOLERANT, WITHOUT_K, Plan, Run
-from benchmarks.comparison.runs import _outcomes, scored
+from benchmarks import comparisons, ours, peers, plan
+from benchmarks.data import Data
+from benchmarks.page import markdown
+from benchmarks.pairs import Trial
+from benchmarks.plan import OURS, TOOLS, Plan
+from benchmarks.runs import RUN, outcome
+from pairclust.core.scores import ari
 from pairclust.core.sources import module_file, with_imports, workflow_root
 
-SETTINGS = yaml.safe_load((workflow_root() / "config/config.yaml").read_text())["benchmark"]
-SETTINGS |= {"draws": 5, "study_draws": 2, "ablation_draws": 1, "share_on_large_sets": 0.33}
+ROOT = workflow_root()
+SETTINGS = yaml.safe_load((ROOT / "config/config.yaml").read_text())["benchmark"]
+X, TRUTH = make_blobs(45, centers=12 * np.eye(4)[:3], random_state=0)
 
 
-def planned(**settings):
-    return Plan(SETTINGS | {"datasets": ["wine", "digits"], "size": 0.05} | settings, "absent")
+def trial_on(kind, amount, noise=0, X=X, truth=TRUTH):
+    return Trial(Data([X, X, X], X, truth, []), kind, amount, noise, 0)
 
 
-def outcomes(page):
-    """Each target's measured figure, which stands last in brackets, and whether it is met."""
-    return [(text.rpartition("(")[2].rstrip(")"), bool(met)) for text, met in page.targets]
-
-
-@pytest.fixture
-def invented(tmp_path):
-    """A page's rows as they come from its jobs' files, with the scores that a function gives."""
-
-    def rows(runs, scores):
-        blank = {"setting": "one", "seconds": 1, "failure": None, "broken": 0, "clusters": 3}
-        stored = [run._asdict() | blank | row for run in runs for row in scores(run)]
-        pd.DataFrame(stored).to_csv(tmp_path / "rows.csv", index=False)
-        return read_rows([tmp_path / "rows.csv"], runs)
-
-    return rows
+def rows_of(*rows):
+    return pd.DataFrame(rows, columns=["pairs", "data set", "tool", "setting", "ari"])
 
 
 @pytest.fixture
-def no_figures(monkeypatch):
-    for module, name in ((wrong_pairs, "ari_figure"), (wrong_pairs, "reliability_figure")):
-        monkeypatch.setattr(module, name, lambda *_: None)
+def _global_seed():
+    state = np.random.get_state()  # noqa: NPY002
+    yield
+    np.random.set_state(state)  # noqa: NPY002
 
 
-def test_a_run_that_pages_share_is_made_once():
-    made = planned()
-    runs = [run for own in made.jobs.values() for run in own]
-    assert len(runs) == len(set(runs)) < sum(map(len, made.runs.values()))
-    for page, needed in made.runs.items():
-        assert set(needed) <= {run for job in made.jobs_of(page) for run in made.jobs[job]}
-
-
-def test_draws_follow_the_settings():
-    made = planned(draws=10, share_on_large_sets=0.5, fewer_draws={"digits": {"SVM": 2}})
-    runs = pd.DataFrame(made.runs["peers"]).query("kind == 'labelled'")
-    counts = runs.groupby(["dataset", "tool"]).size()
-    assert [counts["wine", "SVM"], counts["digits", OURS], counts["digits", "SVM"]] == [10, 5, 2]
-
-
-def test_an_absent_set_is_left_out_and_an_unknown_name_refused():
-    made = planned(datasets=["wine", "isolet"])
-    assert made.left_out[0] == "isolet"
-    assert {run.dataset for run in made.runs["peers"]} == {"wine"}
-    with pytest.raises(ValueError, match="datasets: 'wien' is not one of digits"):
-        planned(datasets=["wien"])
+def test_a_wrong_name_in_the_config_is_refused():
+    with pytest.raises(ValueError, match="datasets: 'wien'"):
+        Plan(SETTINGS | {"datasets": ["wien"]}, "", False)
     with pytest.raises(ValueError, match="fewer_draws: 'E3CP'"):
-        planned(fewer_draws={"wine": {"E3CP": 1}})
+        Plan(SETTINGS | {"fewer_draws": {"wine": {"E3CP": 1}}}, "", False)
+
+
+def test_absent_sets_are_named_and_a_shared_run_is_made_once(tmp_path):
+    made = Plan(SETTINGS | {"datasets": ["wine", "digits", "penguins"]}, tmp_path, False)
+    assert "penguins" in made.left_out
+    assert {run[0] for run in made.job_of} == {"wine", "digits"}
+    assert {made.job_of[run] for run in made.runs["calibration"]} == {"peers/ours"}
+    draws = [run[0] for run in made.runs["peers"] if run[1] == "2n" and run[-1] == OURS]
+    assert draws == ["wine"] * 3 + ["digits"]
 
 
 def test_no_peer_depends_on_the_default_method():
     def depends(module):
-        files = with_imports([workflow_root() / f"workflow/benchmarks/comparison/{module}.py"])
-        return module_file("methods.constrained_spectral") in files
+        files = [ROOT / f"workflow/benchmarks/{name}.py" for name in ("runs", module)]
+        return module_file("methods.constrained_spectral") in with_imports(files, ROOT / "workflow")
 
-    assert [depends(module) for module in ("ours", "peers", "linkage")] == [True, False, False]
-
-
-def test_real_runs_report_the_wrong_pairs_that_they_were_given():
-    tools = (OURS, TOLERANT, plan.SHUFFLED)
-    runs = [Run("wine", "seen", *plan.A_TENTH_WRONG, 0, tool) for tool in tools[:2]]
-    runs += [Run("wine", "seen", *plan.NO_PAIRS, 0, tool) for tool in tools[::2]]
-    strict, tolerant, plain, shuffled = scored(runs, "", {}, 0, 240).to_dict("records")
-    assert (strict["refused"], plain["refused"]) == (1, 0)
-    assert tolerant["wrong"] == round(0.1 * 2 * 178) >= tolerant["caught"] > 25
-    assert sum(value for key, value in tolerant.items() if key.startswith("items")) == 178
-    assert shuffled["ari"] > 0.8
+    modules = ("ours", "peers", "linkage", "embedded")
+    assert list(map(depends, modules)) == [True, False, False, False]
 
 
-def test_a_run_past_the_limit_is_a_failure():
-    rows = scored([Run("digits", "seen", *plan.SOME, 0, "metric-k-means")], "", {}, 0, 0.001)
-    assert rows["ari"].isna().all()
-    assert rows["failure"].str.contains("over 0.001 s").all()
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.usefixtures("_global_seed")
+@pytest.mark.parametrize("tool", [tool for tool in TOOLS if tool != plan.ABLATED])
+def test_every_tool_finds_plain_clusters(tool):
+    if not find_spec(TOOLS[tool].package):
+        pytest.skip("needs the peers: pip install --no-deps -r envs/peers.txt")
+    trial = trial_on("labelled", 0.2) if tool in plan.CLASSIFIERS else trial_on("random", 1)
+    ways = import_module(f"benchmarks.{TOOLS[tool].module}").SETTINGS[tool].values()
+    assert any(outcome(cluster, trial, 240)["ari"] == 1 for cluster in ways)
 
 
-def test_a_tool_cannot_swallow_the_limit():
-    def stubborn(trial):
-        with suppress(OSError):
-            while True:
-                pass
+@pytest.mark.usefixtures("_global_seed")
+def test_a_run_past_the_limit_is_stopped():
+    def endless(_):
+        while True:
+            pass
 
-    [(row, found)] = _outcomes({"": stubborn}, SimpleNamespace(seed=0), 0.001)
-    assert found is None
-    assert "over 0.001 s" in row["failure"]
+    assert "over 0.01 s" in outcome(endless, trial_on("random", 0), 0.01)["failure"]
 
 
-def test_an_item_is_right_if_its_cluster_is_matched_to_its_class():
-    truth, labels = np.array([0, 0, 0, 1, 1]), np.array([1, 1, 0, 0, 0])
-    chances = np.array([[0.1, 0.9], [0, 1], [0.88, 0.12], [0.6, 0.4], [1, 0]])
-    found = {key: value for key, value in reliability(chances, labels, truth).items() if value}
-    assert found == pytest.approx(
-        {"items 2": 1, "stated 2": 0.6, "right 2": 1}
-        | {"items 5": 2, "stated 5": 1.78, "right 5": 1}
-        | {"items 6": 2, "stated 6": 2, "right 6": 2}
+def test_the_learnt_metric_finds_a_direction_that_noise_hides():
+    rng, truth = np.random.default_rng(0), np.repeat([0, 1], 100)
+    X = np.column_stack([truth + 0.05 * rng.normal(size=200), 2 * rng.normal(size=200)])
+    X = X @ [[0.6, 0.8], [-0.8, 0.6]]
+    for cluster in peers.SETTINGS["metric-k-means"].values():
+        assert ari(truth, cluster(trial_on("random", 0, 0, X, truth))) < 0.1
+        assert ari(truth, cluster(trial_on("random", 1, 0, X, truth))) == 1
+
+
+@pytest.mark.parametrize("tool", plan.CLASSIFIERS)
+def test_classifiers_see_the_labelled_rows_alone(tool):
+    trial = trial_on("labelled", 0.2)
+    trial.truth = None
+    assert max((way(trial) == TRUTH).mean() for way in peers.SETTINGS[tool].values()) == 1
+
+
+@pytest.mark.parametrize("noise", [0, 1])
+def test_the_simulated_person_slips_as_often_as_told(noise):
+    links, _ = ours.interview(trial_on("asked", 1, noise))
+    ((a, b),) = np.vstack([links.must_link, links.cannot_link])
+    assert (TRUTH[a] == TRUTH[b]) == (len(links.must_link) != noise)
+
+
+def test_a_peer_gets_its_best_setting_and_a_failure_of_ours_is_zero():
+    table = comparisons.scores(
+        rows_of(
+            ("n", "a", OURS, "", 0.8),
+            ("n", "a", OURS, "", np.nan),
+            ("n", "a", "E2CP", "x", 0.1),
+            ("n", "a", "E2CP", "y", 0.5),
+            ("n", "a", "E2CP", "y", np.nan),
+            ("n", "b", OURS, "", 1.0),
+            ("no pairs", "a", "k-means", "", 0.2),
+            ("no pairs", "b", "k-means", "", 0.3),
+        )
     )
-
-
-def test_we_are_compared_with_the_best_setting_of_the_best_peer(invented, tmp_path):
-    scores = {
-        ("wine", OURS): {"defaults": [0.9, 0.7]},
-        ("wine", "E2CP"): {"a": [0.5, 0.5], "b": [0.95, None]},
-        ("wine", "PCKMeans"): {"a": [0.82, 0.82]},
-        ("iris", OURS): {"defaults": [1.0, None]},
-        ("iris", "E2CP"): {"a": [0.1, 0.1]},
-        ("iris", "PCKMeans"): {"a": [0.3, 0.3]},
+    assert table.loc[("n", "a")].to_dict() == {
+        OURS: 0.4,
+        "best peer": 0.5,
+        "E2CP": 0.5,
+        "k-means": 0.2,
     }
-
-    def score(run):
-        for setting, draws in scores[run.dataset, run.tool].items():
-            ari = draws[run.draw]
-            yield {"setting": setting, "ari": ari, "failure": None if ari else "gave up"}
-
-    runs = [Run(name, "seen", *plan.SOME, n, tool) for name, tool in scores for n in (0, 1)]
-    rows = invented(runs, score)
-    page = peers.page(rows, str(tmp_path / "peers"))
-    assert outcomes(page) == [("+0.075", True)]  # The mean of 0.9 - 0.95 and 0.5 - 0.3.
-    line = "| seen | 0.5n | 0.700 | 0.625 | 0.075 | 1, 0, 1 | 0.05 to E2CP on wine |"
-    assert line in Path(tmp_path / "peers.readme.md").read_text()
-    text = markdown(page, rows, ["isolet"])
-    assert f"| iris | 0.5n | 1 | {OURS} | defaults | gave up |" in text
-    assert "not fetched or installed:** isolet" in text
+    mean = table.loc[("n", "mean")]
+    assert mean[[OURS, "best peer"]].tolist() == pytest.approx([0.7, 0.4])
+    assert np.isnan(mean["E2CP"])
 
 
-def test_the_targets_on_wrong_pairs(invented, no_figures):
-    def score(run):
-        ari = {0: 0.9, 0.05: 0.86, 0.1: 0.7, 1: 0.49}.get(run.noise, 0.47) if run.amount else 0.5
-        if run.kind == "ask with k":
-            ari = {100: 0.9, 200: 0.96, 300: 0.93}[run.amount] if run.noise else 1
-        bins = {f"{name} {n}": 0 for name in ("items", "stated", "right") for n in range(7)}
-        yield bins | {
-            **{"ari": ari, "rate": 0.14, "wrong": 20, "suspects": 16, "caught": 13},
-            **{"refused": 0, "warned": run.dataset == "wine" and run.draw == 1},
-            **{"items 5": 10, "stated 5": 9, "right 5": 8},
-        }
-
-    page = wrong_pairs.page(invented(planned().runs["wrong-pairs"], score), "")
-    assert outcomes(page) == [
-        ("90%", True),
-        ("50%", False),
-        ("-0.030", False),
-        ("+0.200", True),
-        ("-0.010", True),
-        ("+0.000", True),
-        ("0.140", False),
-        ("81%", True),
-        ("65%", False),
-        ("80%", False),
-        ("25.0%", False),
-        ("0.930", True),
-        ("0.030", False),
-    ]
+def test_a_part_is_judged_by_its_mean_and_not_by_its_best_case():
+    scores = {OURS: (0.5, 0.5), "lucky": (0.3, 0.8), "useful": (0.45, 0.5)}
+    rows = rows_of(
+        *(
+            ("n", name, OURS if part == OURS else plan.ABLATED, part, score)
+            for part, both in scores.items()
+            for name, score in zip("ab", both, strict=True)
+        )
+    )
+    assert [met for _, met in comparisons.ablation(rows).targets] == [False, True]
 
 
-def test_the_targets_without_k(invented):
-    def score(run):
-        lost = 0.05 * (run.tool == WITHOUT_K)
-        yield {
-            "ari": 0.93 - lost,
-            "k": 1 if run.dataset == "one blob" else 3,
-            "k_low": 1,
-            "k_high": 3,
-        }
-
-    page = unknown_k.page(invented(planned().runs["unknown-k"], score), "")
-    gaps = [("0.050", True), ("0.050", False), ("0.050", False)]
-    assert outcomes(page) == [*gaps, ("0%", False), ("100%", True), ("0.880", False)]
-
-
-def test_the_targets_on_true_pairs(invented):
-    def score(run):
-        hurt = run.kind == "around one class" and run.dataset == "wine" and run.draw == 0
-        moved = run.tool == plan.SHUFFLED and run.dataset == "wine" and run.amount
-        yield {"ari": 0.5 if hurt else 0.8, "warned": 0, "partition": "01" if moved else "1"}
-
-    page = true_pairs.page(invented(planned(draws=5).runs["true-pairs"], score), "")
-    assert outcomes(page) == [("-0.030", False), *[("+0.000", True)] * 4, ("3 of 4", False)]
-
-
-def test_a_step_pays_if_some_case_misses_it(invented):
-    def score(run):
-        if run.tool in plan.ABLATED:
-            return [{"ari": 0.8}]
-        missed = run.noise and run.dataset == "wine"
-        return [
-            {"setting": "idle", "ari": 0.8},
-            {"setting": "useful", "ari": 0.6 if missed else 0.9},
-        ]
-
-    page = ablation.page(invented(planned().runs["ablation"], score), "")
-    assert outcomes(page) == [("0.000", False), ("0.050", True)]
-
-
-def test_pccc_is_set_beside_the_published_figures(invented, tmp_path, mirror):
-    runs = Plan(SETTINGS | {"datasets": ["iris", *plan.NOISY_SETS]}, str(mirror)).runs["pccc"]
-    rows = invented(runs, lambda run: [{"ari": 0 if run.dataset == "iris" else 0.8}])
-    page = pccc.page(rows, str(tmp_path / "pccc"))
-    # Summed on paper: 10.219 for PCCC-R's twelve cells, and 3.16 for both variants at the bound 1.
-    assert outcomes(page) == [
-        ("-0.052", False),
-        ("least lead +0.010; behind in 5 of 24 cells", True),
-        ("least lead +0.010; behind in 4 of 24 cells", True),
-    ]
-    assert (tmp_path / "pccc-noisy.png").stat().st_size > 10_000
+@pytest.mark.parametrize("name", Plan(SETTINGS, "", False).runs)
+def test_a_page_misses_a_target_when_ours_is_bad(name, mirror, tmp_path):
+    runs = Plan(SETTINGS, mirror, True).runs[name]
+    rows = pd.DataFrame(runs, columns=RUN).assign(setting="part", failure=None)
+    bad = rows["tool"].isin([OURS, plan.WITHOUT_K]) & (rows["pairs"] != plan.NONE.name)
+    figures = ["accuracy", "clusters", "classes", "items shown", "group not offered"]
+    figures += ["wrong pairs listed", "listed pairs wrong"]
+    rows = rows.assign(ari=np.where(bad, 0.1, 0.9), probability=1, **dict.fromkeys(figures, 0.5))
+    rows.to_csv(tmp_path / "rows.csv", index=False)
+    page = comparisons.page(name, [tmp_path / "rows.csv"], runs, ["iris"])
+    assert "| missed |" in markdown(page)
+    assert "| missed |" not in markdown(page, full_size=False)
+    assert "absent: iris" in page.method
+    assert len([word for word in page.readme.split() if word.strip("|-")]) <= 80

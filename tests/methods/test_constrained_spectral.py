@@ -11,8 +11,6 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
-from benchmarks.comparison.datasets import Blobs
-from benchmarks.comparison.loading import made_blobs
 from pairclust import ConstrainedSpectral, Constraints
 from pairclust.methods.constrained_spectral import problem
 
@@ -135,7 +133,10 @@ def test_clusters_of_any_size_and_number_are_counted(name):
 
 
 def test_a_few_far_items_do_not_hide_many_clusters_that_touch():
-    points, blob = made_blobs(Blobs((5, 10, 20) * 40, 16, 2), np.random.default_rng(5))
+    rng = np.random.default_rng(5)
+    centres = 2 * rng.normal(size=(120, 16))
+    blob = rng.permutation(np.repeat(np.arange(120), (5, 10, 20) * 40))
+    points = centres[blob] + rng.normal(size=(len(blob), 16))
     assert ari(blob, ConstrainedSpectral().fit_predict(points)) > 0.95
 
 

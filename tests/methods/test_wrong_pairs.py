@@ -7,7 +7,7 @@ import pytest
 from sklearn.datasets import load_iris, load_wine, make_moons
 from sklearn.metrics import adjusted_rand_score as ari
 
-from benchmarks.comparison.pairs import KINDS, Request, without_contradictions
+from drawn_pairs import KINDS, Request, without_contradictions
 from pairclust import ConstrainedLinkage, ConstrainedSpectral, Constraints
 from pairclust.constraints.errors import DoubtfulPairs, InconsistentConstraints
 

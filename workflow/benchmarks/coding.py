@@ -1,113 +1,97 @@
 """``sparse_code`` against other solvers of eq. (5), at the size of the paper's TBBT."""
 
 import time
-from collections.abc import Callable, Iterator
-from functools import partial
+import warnings
+from collections.abc import Callable
 from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import lars_path_gram, lasso_path
 
-from benchmarks import coding_peers as peers
-from benchmarks.coding_peers import Problem
-from benchmarks.made_faces import SHAPE, TRACKS, made_tracks
-from benchmarks.measure import benchmark_page
-from pairclust.constraints.links import Constraints
+from benchmarks.page import Page
+from pairclust import Constraints
 from pairclust.core.threads import serial_libraries
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.faces.descriptors import grey_faces, reduced
+from pairclust.faces.simulation import simulate_track
 from pairclust.graphs.sparse_coding import Dictionary, sparse_code
+from pairclust.papers.cao2015.data.orl import load_orl
 
-_PER_TRACK, _TIMINGS, _ALPHA_E = 5, 3, 20
-_ALPHAS_Z = (5, 20)
-_SAMPLED_TRACKS = 10
-_OURS = "sparse_code"
+_TRACKS, _PER_TRACK, _SAMPLED_TRACKS = 385, 5, 10
 _METHOD = (
-    "{n:,} faces of 2,500 pixels, in simulated tracks of 5 made from the ORL photographs, centred "
-    "and of unit length. A face's track may not code it. The lambdas follow from alpha_z (the "
-    "default is 5) and alpha_e = 20. **Every solver has one thread**, and its time includes the "
-    "Gram matrix. A solver that codes all faces gets the best of three timings. The others code "
-    f"{_PER_TRACK * _SAMPLED_TRACKS} faces; their setup counts once and the rest in proportion. "
-    "ADMM gets the best of three penalties, and stops within 1e-4 of the optimum. The excess is a "
-    "solver's objective over ours on the same faces, less 1."
+    "Faces of 2,500 pixels, in simulated tracks of 5 made from the ORL photographs, centred and of "
+    "unit length. A face's track may not code it, and eq. (5) has no E, which the other solvers "
+    "lack. The default alpha_z is 5. **Every solver has one thread**, and its time includes the "
+    f"Gram matrix. The others code {_SAMPLED_TRACKS} tracks; their setup counts once and the rest "
+    "in proportion. The excess is a solver's objective over ours on the same faces, less 1."
 )
 
 
-def coding_benchmark(size: float, seed: int) -> tuple[pd.DataFrame, str]:
-    n_tracks = max(round(size * TRACKS), _SAMPLED_TRACKS)
-    faces, tracks, _ = made_tracks(n_tracks, _PER_TRACK * n_tracks, 40, np.random.default_rng(seed))
-    rows = reduced("intensity", grey_faces(faces, SHAPE).reshape(len(faces), -1), 1, True)
-    dictionary = Dictionary(rows.astype(np.float64), Constraints.from_tracks(tracks))
-    problems = {
-        (alpha_z, has_e): Problem(
-            dictionary.rows,
-            tracks,
-            alpha_z / (2 * dictionary.coherence()),
-            _ALPHA_E / dictionary.mass() if has_e else None,
-        )
-        for alpha_z in _ALPHAS_Z
-        for has_e in (False, True)
-    }
-    with serial_libraries():
-        table = pd.DataFrame(
-            {"alpha_z": alpha_z, "E": "with" if has_e else "without", **row}
-            for (alpha_z, has_e), problem in problems.items()
-            for row in _contest(problem)
-        )
-    method = _METHOD.format(n=len(rows))
-    if not find_spec("spams"):
-        method += " SPAMS is not installed; see envs/peers.txt."
-    others = table[table["solver"] != _OURS].groupby(["alpha_z", "E"], sort=False)["times ours"]
+def coding_benchmark(size: float, seed: int) -> Page:
+    rng, n_tracks = np.random.default_rng(seed), max(round(size * _TRACKS), _SAMPLED_TRACKS)
+    photographs = rng.permutation(load_orl()[0])[:n_tracks]
+    faces = np.concatenate([simulate_track(one, _PER_TRACK, rng) for one in photographs])
+    X = reduced("intensity", grey_faces(faces, (50, 50)).reshape(len(faces), -1), 1, True)
+    links = Constraints.from_tracks(np.arange(len(X)) // _PER_TRACK)
+    dictionary = Dictionary(X.astype(np.float64), links)
+    X, rows = dictionary.rows, []
+    sample = np.arange(_SAMPLED_TRACKS * _PER_TRACK)
+    solvers = {"scikit-learn, LARS": _lars, "scikit-learn, coordinate descent": _descent}
+    solvers |= {"SPAMS": _spams} if find_spec("spams") else {}
+    with serial_libraries(), warnings.catch_warnings(action="ignore"):
+        sparse_code(X[sample], n_jobs=1)  # Loads the compiled code.
+        for alpha_z in (5, 20):
+            weight, started = alpha_z / (2 * dictionary.coherence()), time.perf_counter()
+            ours = sparse_code(X, links, n_jobs=1, lambda_z=weight, lambda_e=None)
+            seconds = time.perf_counter() - started
+            results = {"sparse_code": (ours.T.toarray()[sample], seconds)}
+            results |= {name: _by_track(one, X, sample, weight) for name, one in solvers.items()}
+            for name, (codes, seconds) in results.items():
+                cost = abs(codes).sum() + weight * ((X[sample] - codes @ X) ** 2).sum()
+                rows.append((alpha_z, name, len(X), seconds, cost))
+    table = pd.DataFrame(rows, columns=["alpha_z", "solver", "faces", "seconds", "excess"])
+    first = table.groupby("alpha_z").transform("first")
+    table["times ours"] = table["seconds"] / first["seconds"]
+    table["excess"] = (table["excess"] / first["excess"] - 1).map("{:.0e}".format)
+    least = table[table["solver"] != "sparse_code"].groupby("alpha_z")["times ours"].min()
     targets = [
-        (f"10 times as fast as every other solver at alpha_z = {alpha_z}, {e} E", least >= 10)
-        for (alpha_z, e), least in others.min().items()
+        (f"10 times as fast as any other at alpha_z = {a}", x >= 10) for a, x in least.items()
     ]
-    return table, benchmark_page("Sparse coding", method, table, targets, size)
+    return Page("Sparse coding", _METHOD, table, targets)
 
 
-def _contest(problem: Problem) -> Iterator[dict[str, Any]]:
-    everything = np.arange(len(problem.rows))
-    spaced = np.linspace(0, problem.tracks.max(), _SAMPLED_TRACKS).round()
-    sample = np.flatnonzero(np.isin(problem.tracks, spaced))
-    best, our_seconds = _best_timing(partial(_ours, problem))
-    results = {_OURS: (everything, best, our_seconds)}
-    results["ADMM"] = sample, *peers.admm(problem, sample, problem.objective(sample, best[sample]))
-    if problem.lambda_e is None:
-        solvers = {"scikit-learn, LARS": peers.sklearn_lars}
-        solvers["scikit-learn, coordinate descent"] = peers.sklearn_descent
-        if find_spec("spams"):
-            solvers["SPAMS, a call a track"] = peers.spams_lars
-            results["SPAMS, weighted"] = (
-                everything,
-                *_best_timing(partial(peers.spams_all, problem)),
-            )
-        for name, solve in solvers.items():
-            results[name] = sample, *peers.by_track(solve, problem, sample)
-    for name, (items, codes, seconds) in results.items():
-        yield {
-            "solver": name,
-            "faces coded": len(items),
-            "seconds": seconds,
-            "times ours": seconds / our_seconds,
-            "excess": _excess(problem, items, codes, best),
-        }
+def _by_track(
+    solve: Callable[..., Any], X: FloatArray, sample: IntArray, weight: float
+) -> tuple[FloatArray, float]:
+    """One Gram matrix serves all tracks: a track's own entries are blanked in place meanwhile."""
+    started = time.perf_counter()
+    gram, codes = X @ X.T, []
+    setup = time.perf_counter() - started
+    for own in sample.reshape(-1, _PER_TRACK):
+        saved, products = gram[own], gram[own]
+        gram[own], gram[:, own], products[:, own] = 0, 0, 0
+        gram[own, own] = 1
+        codes += list(solve(X, X[own], gram, products, 1 / (2 * weight)))
+        gram[own], gram[:, own] = saved, saved.T
+    rest = time.perf_counter() - started - setup
+    return np.array(codes), setup + rest * len(X) / len(sample)
 
 
-def _ours(problem: Problem) -> Any:
-    links = Constraints.from_tracks(problem.tracks)
-    lambdas: dict[str, Any] = {"lambda_z": problem.lambda_z, "lambda_e": problem.lambda_e}
-    return sparse_code(problem.rows, links, n_jobs=1, **lambdas)
+def _lars(X: Any, faces: Any, gram: Any, products: Any, l1: float) -> Any:
+    options = {"n_samples": 1, "alpha_min": l1, "method": "lasso", "return_path": False}
+    return [lars_path_gram(column, gram, **options)[2] for column in products]
 
 
-def _best_timing(solve: Callable[[], Any]) -> tuple[FloatArray, float]:
-    timings = []
-    for _ in range(_TIMINGS):
-        started = time.perf_counter()
-        columns = solve()
-        timings.append(time.perf_counter() - started)
-    return columns.T.toarray(), min(timings)
+def _descent(X: Any, faces: Any, gram: Any, products: Any, l1: float) -> Any:
+    options = {"alphas": [l1 / X.shape[1]], "precompute": gram, "check_input": False}
+    pairs = zip(faces, products, strict=True)
+    return [lasso_path(X.T, face, Xy=Xy, copy_X=False, **options)[1][:, 0] for face, Xy in pairs]
 
 
-def _excess(problem: Problem, items: IntArray, codes: FloatArray, best: FloatArray) -> float:
-    return problem.objective(items, codes) / problem.objective(items, best[items]) - 1
+def _spams(X: Any, faces: Any, gram: Any, products: Any, l1: float) -> Any:
+    import spams
+
+    codes = spams.lasso(faces.T, Q=gram.T, q=products.T, lambda1=l1, mode=2, numThreads=1)
+    return codes.toarray().T

@@ -17,6 +17,7 @@ class Page(NamedTuple):
     """Also written as the page's CSV."""
     targets: Sequence[tuple[str, bool]] = ()
     """Each in words, and whether it is met."""
+    readme: str = ""
 
 
 def markdown(page: Page, full_size: bool = True) -> str:

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.measure import benchmark_page, isolated
-from benchmarks.true_links import random_links
+from benchmarks.measure import isolated
+from benchmarks.page import Page
+from benchmarks.pairs import random_ends, split
 from pairclust.constraints.links import Constraints
 from pairclust.core.types import IntArray
 from pairclust.papers.voiron2015.genres import load_genres
@@ -16,10 +17,9 @@ from pairclust.papers.voiron2015.protocol import GUIDED, RANDOM, Arm, Experiment
 
 _ITEMS, _CLASSES, _ANSWERS, _MILLION = 5197, 26, 75_000, 1_000_000
 _CLOSURE = (
-    "Random pairs, answered from 26 classes of equal size. Each row runs in a process of its own; "
-    "its seconds cover building and closing the constraints, and its memory the whole process. The "
-    "matrix-product form is the paper's: dense 0/1 matrices, multiplied in single precision until "
-    "nothing changes."
+    "Random pairs, answered from 26 classes of equal size. The seconds cover building and closing "
+    "the constraints, and MB is the peak of the whole process. The matrix products are the paper's "
+    "form: dense 0/1 matrices, multiplied in single precision until nothing changes."
 )
 _QUESTIONS = (
     "Questions until every pair is known under all three rules, answered from the true classes; "
@@ -27,7 +27,7 @@ _QUESTIONS = (
 )
 
 
-def closure_benchmark(size: float, seed: int) -> tuple[pd.DataFrame, str]:
+def closure_benchmark(size: float, seed: int) -> Page:
     paper, million = (round(size * _ITEMS), round(size * _ANSWERS)), round(size * _MILLION)
     cases = {
         "rules 1, 2 and 3": (*paper, "three"),
@@ -39,18 +39,18 @@ def closure_benchmark(size: float, seed: int) -> tuple[pd.DataFrame, str]:
     for name, (items, pairs, form) in cases.items():
         (known, seconds), _, peak_mb = isolated(_close, items, pairs, form, seed)
         rows.append((name, items, pairs, known, seconds, peak_mb))
-    table = pd.DataFrame(rows, columns=["closure", "items", "given", "known", "seconds", "peak_mb"])
+    table = pd.DataFrame(rows, columns=["closure", "items", "given", "known", "seconds", "MB"])
     three, two, matrix, large = table.itertuples()
     ahead = two.known == matrix.known and matrix.seconds >= 100 * two.seconds
     targets = [
-        ("three rules within 2 s and 500 MB", three.seconds <= 2 and three.peak_mb <= 500),
+        ("three rules within 2 s and 500 MB", three.seconds <= 2 and three.MB <= 500),
         ("a million pairs within 10 s", large.seconds <= 10),
         ("the matrix products' result, at least 100 times as fast", ahead),
     ]
-    return table, benchmark_page("Propagation", _CLOSURE, table, targets, size)
+    return Page("Propagation", _CLOSURE, table, targets)
 
 
-def questions_benchmark(names: Sequence[str], raw_dir: str, seed: int) -> tuple[pd.DataFrame, str]:
+def questions_benchmark(names: Sequence[str], raw_dir: str, seed: int) -> Page:
     rows: list[dict[str, Any]] = []
     targets = []
     for name in names:
@@ -63,13 +63,12 @@ def questions_benchmark(names: Sequence[str], raw_dir: str, seed: int) -> tuple[
             targets.append(("digits: at most 1.15 an item", guided <= 1.15 * len(classes)))
         else:
             targets.append((f"{name}: at most half of random choice", 2 * guided <= random))
-    table = pd.DataFrame(rows)
-    return table, benchmark_page("Choosing questions", _QUESTIONS, table, targets)
+    return Page("Choosing questions", _QUESTIONS, pd.DataFrame(rows), targets)
 
 
 def _close(n_items: int, n_pairs: int, form: str, seed: int) -> tuple[int, float]:
-    given = random_links(np.arange(n_items) % _CLASSES, n_pairs, np.random.default_rng(seed))
-    must, cannot, started = given.must_link, given.cannot_link, time.perf_counter()
+    ends = random_ends(n_items, n_pairs, np.random.default_rng(seed))
+    (must, cannot), started = split(ends, np.arange(n_items) % _CLASSES), time.perf_counter()
     if form == "matrix":
         known = _by_matrix_products(n_items, must, cannot)
     else:

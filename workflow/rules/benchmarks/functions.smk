@@ -1,26 +1,43 @@
 # The functions that this folder's rules call.
 
 
+def benchmark_code(module, *named):
+    """A module of the benchmark, library modules that it loads by name, and all their imports."""
+    files = [ROOT / f"workflow/benchmarks/{module}.py", *map(module_file, named)]
+    return code("benchmark.py") + list(map(str, with_imports(files, ROOT / "workflow")))
+
+
 def job_runs(wildcards):
-    return PLAN.jobs[f"{wildcards.page}/{wildcards.group}/{wildcards.tool}"]
+    return [run for run, job in PLAN.job_of.items() if job == f"{wildcards.page}/{wildcards.tool}"]
 
 
-def job_views(wildcards):
-    names = {run.dataset for run in job_runs(wildcards) if run.group == benchmark_sets.VIEWS}
-    return {name: f"{WORK}/benchmark/{name}.npz" for name in sorted(names)}
+def job_sets(wildcards):
+    """The table's rows for a job's data sets, with the files that it reads."""
+    records = {}
+    for name in sorted({run[0] for run in job_runs(wildcards)}):
+        record = PLAN.sets[name]
+        made = [f"{WORK}/benchmark/{name}.npz"] if record["format"] in EMBEDDED else []
+        files = [str(file) for file in PLAN.files[name] if file.suffix != ".jpg"]
+        records[name] = record | {"paths": made + files}
+    return records
 
 
-def job_data(wildcards):
-    names = {run.dataset for run in job_runs(wildcards)}
-    records = [record for name, record in benchmark_sets.DATA_SETS.items() if name in names]
-    return [*job_views(wildcards).values(), *(f for record in records for f in record.files(RAW))]
+def run_arguments(wildcards):
+    return {
+        "runs": sorted(job_runs(wildcards)),
+        "module": f"benchmarks.{TOOLS[wildcards.tool].module}",
+        "sets": job_sets(wildcards),
+        "seed": config["seed"],
+        "limit": BENCHMARK["limit"],
+    }
 
 
-def job_code(wildcards):
-    return code("benchmarks/runs.py", *BENCHMARK_FILES)
+def comparison(name, runs):
+    files = sorted({f"{WORK}/benchmark/{PLAN.job_of[run]}.csv" for run in runs})
+    arguments = {"name": name, "files": files, "runs": runs, "left_out": PLAN.left_out}
+    return Subject("comparisons:page", arguments, files)
 
 
-def benchmark_code(wildcards):
-    presets = VIDEO_MODULES if wildcards.name == "video" else []
-    command = ["cli.cluster"] if wildcards.name == "speed" else []
-    return code("benchmarks/pages.py", *BENCHMARK_FILES, *presets, *command)
+def page_code(wildcards):
+    subject = SUBJECTS[wildcards.name]
+    return benchmark_code(subject.function.partition(":")[0], *subject.modules)

@@ -1,35 +1,41 @@
-# Speed, memory and accuracy against the targets. Nothing is downloaded: what is absent is left out.
+# Accuracy, time and memory against stated targets. What is not fetched or installed is left out.
 
-BENCHMARK = config["benchmark"]
+from collections import namedtuple
+
 # The benchmark is no part of the library, so its jobs are told where it is.
 sys.path.insert(0, shipped("workflow"))
 os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [sys.path[0], os.getenv("PYTHONPATH")])))
-BENCHMARK_FILES = sorted((ROOT / "workflow/benchmarks").rglob("*.py"))
+
+from benchmarks.plan import EMBEDDED, TOOLS, Plan
 
 
 include: "functions.smk"
-include: "comparison.smk"
 include: "video.smk"
 
 
+BENCHMARK = config["benchmark"]
+try:
+    PLAN = Plan(BENCHMARK, RAW, bool(present_models(MODELS)))
+except ValueError as error:
+    raise WorkflowError(str(error)) from None
 BLIP = fetched_files("blip10000-42")
 SIZED = {"size": BENCHMARK["size"], "seed": config["seed"]}
-ON_GENRES = {
-    "names": ["digits", *(["blip10000-42"] if BLIP else [])],
+GENRES = {
+    "names": ["digits", "blip10000-42"][: 2 if BLIP else 1],
     "raw_dir": RAW,
     "seed": config["seed"],
 }
-# Each page's module in benchmarks, its function, its arguments and the files it reads.
-MEASURES = {
-    "coding": ("coding", "coding_benchmark", SIZED, []),
-    "closure": ("propagation", "closure_benchmark", SIZED, []),
-    "questions": ("propagation", "questions_benchmark", ON_GENRES, BLIP),
-    "cosc": ("cosc", "cosc_benchmark", ON_GENRES, BLIP),
-    "scale": ("scale", "scale_benchmark", SIZED, []),
-    "speed": ("speed", "speed_benchmark", SIZED, []),
-    "video": ("video", "video_benchmark", ON_FILM, VIDEO_INPUTS),
+# A page's function and arguments, the files that it reads, and the modules that it loads by name.
+Subject = namedtuple("Subject", "function arguments files modules", defaults=([], []))
+SUBJECTS = {name: comparison(name, runs) for name, runs in PLAN.runs.items() if runs} | {
+    "speed": Subject("speed:speed_benchmark", SIZED, modules=["cli.cluster"]),
+    "coding": Subject("coding:coding_benchmark", SIZED),
+    "closure": Subject("propagation:closure_benchmark", SIZED),
+    "questions": Subject("propagation:questions_benchmark", GENRES, BLIP),
+    "cosc": Subject("cosc:cosc_benchmark", GENRES, BLIP),
+    "video": Subject("video:video_benchmark", ON_FILM, VIDEO_INPUTS, VIDEO_MODULES),
 }
-BENCHMARK_PAGES = [f"{RESULTS}/benchmark/{name}.md" for name in [*COMPARISONS, *MEASURES]]
+BENCHMARK_PAGES = [f"{RESULTS}/benchmark/{name}.md" for name in SUBJECTS]
 
 
 rule benchmark:
@@ -37,36 +43,92 @@ rule benchmark:
         BENCHMARK_PAGES,
 
 
-for measure in MEASURES:
+for name in SUBJECTS:
 
     rule:
         name:
-            f"benchmark_{measure}"
+            f"benchmark_{name.replace('-', '_')}"
         input:
-            f"{RESULTS}/benchmark/{measure}.md",
+            f"{RESULTS}/benchmark/{name}.md",
+
+
+use rule fetch as fetch_benchmark with:
+    log:
+        f"{LOGS}/fetch_benchmark.log",
+    params:
+        mirror=config["mirror"],
+        raw_dir=RAW,
+        table="benchmark-sources.csv",
+    message:
+        f"Fetch the benchmark's data into {RAW}"
+
+
+rule benchmark_data:
+    input:
+        data=lambda wildcards: PLAN.files[wildcards.name],
+        code=benchmark_code("embedded"),
+    output:
+        f"{WORK}/benchmark/{{name}}.npz",
+    log:
+        f"{LOGS}/benchmark/{{name}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=4000,
+        runtime=30,
+    params:
+        form=lambda wildcards: PLAN.sets[wildcards.name]["format"],
+        models=str(MODELS),
+    message:
+        "Benchmark: embed {wildcards.name}"
+    script:
+        "../../scripts/benchmark.py"
+
+
+# A job for each tool: a change to ours reruns no peer, and a peer's import affects no other tool.
+rule benchmark_runs:
+    input:
+        data=lambda wildcards: [f for row in job_sets(wildcards).values() for f in row["paths"]],
+        code=lambda wildcards: benchmark_code("runs") + benchmark_code(TOOLS[wildcards.tool].module),
+    output:
+        f"{WORK}/benchmark/{{page}}/{{tool}}.csv",
+    log:
+        f"{LOGS}/benchmark/{{page}}/{{tool}}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    params:
+        arguments=run_arguments,
+    message:
+        "Benchmark: {wildcards.tool}, for {wildcards.page}"
+    script:
+        "../../scripts/benchmark.py"
 
 
 rule benchmark_page:
     input:
-        data=lambda wildcards: MEASURES[wildcards.name][3],
-        code=benchmark_code,
+        data=lambda wildcards: SUBJECTS[wildcards.name].files,
+        code=page_code,
     output:
         **page_files(f"{RESULTS}/benchmark/{{name}}"),
     log:
         f"{LOGS}/benchmark/{{name}}.log",
     wildcard_constraints:
-        name="|".join(MEASURES),
+        name="|".join(SUBJECTS),
     conda:
         ENVIRONMENT
     # A timed job has the machine to itself.
-    threads: workflow.resource_settings.cores or 2
+    threads: lambda wildcards: 1 if wildcards.name in PLAN.runs else workflow.resource_settings.cores or 2
     resources:
         mem_mb=8000,
         runtime=60,
     params:
-        measure=lambda wildcards: MEASURES[wildcards.name][:2],
-        arguments=lambda wildcards: MEASURES[wildcards.name][2],
+        function=lambda wildcards: SUBJECTS[wildcards.name].function,
+        arguments=lambda wildcards: SUBJECTS[wildcards.name].arguments,
+        full_size=BENCHMARK["size"] == 1,
     message:
-        "Benchmark: {wildcards.name}"
+        "Benchmark: the page {wildcards.name}"
     script:
-        "../../scripts/benchmarks/pages.py"
+        "../../scripts/benchmark.py"

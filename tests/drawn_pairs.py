@@ -1,4 +1,4 @@
-"""The kinds of pairs that the tools are given, each drawn from a data set's true classes."""
+"""Kinds of pairs, each drawn from a data set's true classes."""
 
 from collections.abc import Callable
 from math import ceil
@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.metrics.pairwise import euclidean_distances
 
 from pairclust.core.types import FloatArray, IntArray
 
@@ -15,9 +14,6 @@ class Pairs(NamedTuple):
     ends: IntArray
     """A row (a, b) for each pair, with a < b."""
     same: NDArray[np.bool_]
-    confidence: FloatArray | None = None
-    labelled: IntArray | None = None
-    """The items whose classes are given, if these are all the pairs among them."""
 
     @property
     def must(self) -> IntArray:
@@ -80,21 +76,6 @@ def _random(asked: Request) -> Pairs:
     return Pairs(ends, same ^ flipped)
 
 
-def _look_alikes(asked: Request) -> Pairs:
-    """Random true pairs, some replaced by must-links from items to their nearest stranger."""
-    truth = asked.truth
-    true = answered(random_pairs(len(truth), asked.n_pairs, asked.rng), truth)
-    gaps = np.where(truth[:, None] == truth, np.inf, euclidean_distances(asked.X))
-    nearest = np.unique(np.sort(np.column_stack([range(len(truth)), gaps.argmin(axis=1)])), axis=0)
-    closest_first = np.argsort(gaps[tuple(nearest.T)], kind="stable")
-    false = nearest[closest_first[: round(asked.noise * asked.n_pairs)]]
-    free = np.flatnonzero(~np.isin(true.ends @ [len(truth), 1], false @ [len(truth), 1]))
-    free = free[: asked.n_pairs - len(false)]
-    order = asked.rng.permutation(len(free) + len(false))
-    same = np.concatenate([true.same[free], np.ones(len(false), dtype=bool)])
-    return Pairs(np.vstack([true.ends[free], false])[order], same[order])
-
-
 def _bridge(asked: Request) -> Pairs:
     """A tree of must-links on ``amount`` of each of the two largest classes; noise joins them."""
     groups, ends = [], []
@@ -120,42 +101,10 @@ def _around_one_class(asked: Request) -> Pairs:
     return _among(inside[:, None] | inside, asked)
 
 
-def _handful(asked: Request) -> Pairs:
-    """``amount`` is their number."""
-    return answered(random_pairs(len(asked.truth), int(asked.amount), asked.rng), asked.truth)
-
-
-def _labelled(asked: Request) -> Pairs:
-    """Every pair among ``amount`` of each class's items, and at least one item of each."""
-    classes = (np.flatnonzero(asked.truth == label) for label in np.unique(asked.truth))
-    chosen = [asked.rng.permutation(c)[: max(1, round(asked.amount * len(c)))] for c in classes]
-    items = np.sort(np.concatenate(chosen))
-    ends = items[np.column_stack(np.triu_indices(len(items), 1))]
-    return answered(ends, asked.truth)._replace(labelled=items)
-
-
-def _as_pccc(asked: Request) -> Pairs:
-    """As many random pairs as ``amount`` percent of the items have among them."""
-    few = ceil(len(asked.truth) * asked.amount / 100)
-    return answered(random_pairs(len(asked.truth), few * (few - 1) // 2, asked.rng), asked.truth)
-
-
-def _with_confidences(asked: Request) -> Pairs:
-    """Each pair is right with its confidence, which is uniform between ``noise`` and 1."""
-    ends, same, *_ = _as_pccc(asked)
-    confidence = asked.rng.uniform(asked.noise, 1, len(ends))
-    return Pairs(ends, same ^ (asked.rng.random(len(ends)) >= confidence), confidence)
-
-
 KINDS: dict[str, Callable[[Request], Pairs]] = {
     "random": _random,
-    "look-alikes": _look_alikes,
     "bridge": _bridge,
     "around one class": _around_one_class,
     "only must-links": lambda asked: _among(asked.truth[:, None] == asked.truth, asked),
     "only cannot-links": lambda asked: _among(asked.truth[:, None] != asked.truth, asked),
-    "a handful": _handful,
-    "labelled": _labelled,
-    "drawn": _as_pccc,
-    "confidences": _with_confidences,
 }

@@ -1,1 +1,0 @@
-"""Each module makes one page from its rows, by ``page(rows, stem)``."""
