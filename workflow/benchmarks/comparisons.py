@@ -1,6 +1,6 @@
 """The pages that compare ARI, each made from the rows of its runs. docs/benchmark.md is the key."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -20,7 +20,8 @@ _KEY = (
 
 
 def page(name: str, files: Sequence[str], runs: Sequence[Any], left_out: Sequence[str]) -> Page:
-    rows = pd.DataFrame(runs, columns=RUN).merge(pd.concat(map(pd.read_csv, files)), on=RUN)
+    planned = pd.DataFrame(runs, columns=RUN, dtype=object)
+    rows = planned.merge(pd.concat(map(pd.read_csv, files)), on=RUN)
     made = globals()[name.replace("-", "_")](rows)
     failed = rows[rows["failure"].notna()].groupby("tool").size()
     notes = [made.method, _KEY]
@@ -29,7 +30,7 @@ def page(name: str, files: Sequence[str], runs: Sequence[Any], left_out: Sequenc
     return made._replace(method=" ".join(notes), table=made.table.reset_index())
 
 
-def scores(rows: pd.DataFrame, figures: Iterable[str] = (), of: str = OURS) -> pd.DataFrame:
+def scores(rows: pd.DataFrame, figures: Sequence[str] = (), of: str = OURS) -> pd.DataFrame:
     """A row for each kind of pairs and data set, below the means over the data sets.
 
     A tool's column has its best setting in each row. ``figures`` are more columns, of one tool.
@@ -44,7 +45,7 @@ def scores(rows: pd.DataFrame, figures: Iterable[str] = (), of: str = OURS) -> p
     if len(others := table.columns.intersection(list(PEERS))) > 1:
         table.insert(1, BEST, table[others].max(axis=1))
     table = table.join(rows[rows["tool"] == of].groupby(_CELL)[list(figures)].mean())
-    overall = table.groupby("pairs", sort=False).agg(lambda column: column.mean(skipna=False))
+    overall = table.groupby("pairs", sort=False).agg(lambda c: c.mean(skipna=c.name in figures))
     return pd.concat([pd.concat({MEAN: overall}, names=["data set"]).swaplevel(), table])
 
 
