@@ -137,7 +137,7 @@ def views(rows: pd.DataFrame) -> Page:
     return Page("Three views", method, table, at_least("the lead over one view is", leads, -0.05))
 
 
-def answers(rows: pd.DataFrame) -> Page:
+def questions(rows: pd.DataFrame) -> Page:
     table = scores(rows, ["clusters", "classes", "items shown", "group not offered"], WITHOUT_K)
     ari = table[WITHOUT_K].drop(MEAN, level="data set")
     targets = _no_harm(ari.loc[[NONE.name, plan.ASKED.name]])

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,14 +25,14 @@ _METHOD = (
 )
 
 
-def cosc_benchmark(names: Sequence[str], raw_dir: str, seed: int) -> Page:
+def cosc_benchmark(genres: Sequence[Path], seed: int) -> Page:
     digits_fit((3, 8), 0, seed)  # Loads the compiled code.
     rows, seeds = [], range(seed, seed + 3)
     for digits, n_pairs, theirs in AUTHORS_COSC:
         known = {"data set": " ".join(["digits", *map(str, digits)]), "authors' ARI": theirs}
         rows += [known | digits_fit(digits, n_pairs, one) for one in seeds]
-    for name in set(names) - {"digits"}:
-        X, classes, _ = load_genres(name, raw_dir)
+    for file in genres:
+        X, classes, _ = load_genres(name := file.parent.name, file.parents[1])
         for n_pairs in (0, 10_000, 50_000):
             rows += [{"data set": name} | _fit(X, classes, n_pairs, one) for one in seeds]
     table = pd.DataFrame(rows).groupby(["data set", "pairs"], sort=False).mean().reset_index()

@@ -50,7 +50,8 @@ def interview(trial: Trial) -> tuple[Constraints, dict[str, float]]:
             questions.place(row, name)
             shown.add(row)
             used.add(name)
-    return questions.constraints, {"items shown": len(shown), "group not offered": not_offered}
+    missed = not_offered if used else np.nan
+    return questions.constraints, {"items shown": len(shown), "group not offered": missed}
 
 
 def _auto(trial: Trial) -> Any:

@@ -119,7 +119,7 @@ class Plan:
             "calibration": grid(main, [NONE, FEW, SOME], [OURS]) + grid(crowds, [CROWD], [OURS]),
             "views": grid(views, [NONE], [OURS, ONE_VIEW, *plain, "mvlearn"])
             + grid(views, [FEW, SOME], [OURS, ONE_VIEW, *tolerant]),
-            "answers": grid(self._on("answers"), [NONE, ASKED], [WITHOUT_K])
+            "questions": grid(self._on("questions"), [NONE, ASKED], [WITHOUT_K])
             + [run for name, case in PLACED.items() for run in grid([name], [case], [WITHOUT_K])],
             "pccc": grid(self._on("pccc"), STORED, [OURS])
             + grid(self._on("uncertain"), UNCERTAIN, [OURS, AUTO], "study_draws"),

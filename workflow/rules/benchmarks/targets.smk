@@ -20,19 +20,13 @@ except ValueError as error:
     raise WorkflowError(str(error)) from None
 BLIP = fetched_files("blip10000-42")
 SIZED = {"size": BENCHMARK["size"], "seed": config["seed"]}
-GENRES = {
-    "names": ["digits", "blip10000-42"][: 2 if BLIP else 1],
-    "raw_dir": RAW,
-    "seed": config["seed"],
-}
 # A page's function and arguments, the files that it reads, and the modules that it loads by name.
 Subject = namedtuple("Subject", "function arguments files modules", defaults=([], []))
 SUBJECTS = {name: comparison(name, runs) for name, runs in PLAN.runs.items() if runs} | {
     "speed": Subject("speed:speed_benchmark", SIZED, modules=["cli.cluster"]),
     "coding": Subject("coding:coding_benchmark", SIZED),
-    "closure": Subject("propagation:closure_benchmark", SIZED),
-    "questions": Subject("propagation:questions_benchmark", GENRES, BLIP),
-    "cosc": Subject("cosc:cosc_benchmark", GENRES, BLIP),
+    "closure": Subject("closure:closure_benchmark", SIZED),
+    "cosc": Subject("cosc:cosc_benchmark", {"genres": BLIP, "seed": config["seed"]}, BLIP),
     "video": Subject("video:video_benchmark", ON_FILM, VIDEO_INPUTS, VIDEO_MODULES),
 }
 BENCHMARK_PAGES = [f"{RESULTS}/benchmark/{name}.md" for name in SUBJECTS]

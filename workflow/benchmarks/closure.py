@@ -1,8 +1,6 @@
-"""The speed of the closure, and the questions that settle a data set."""
+"""The speed of the closure: all that follows from the given pairs."""
 
 import time
-from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,18 +10,12 @@ from benchmarks.page import Page
 from benchmarks.pairs import random_ends, split
 from pairclust.constraints.links import Constraints
 from pairclust.core.types import IntArray
-from pairclust.papers.voiron2015.genres import load_genres
-from pairclust.papers.voiron2015.protocol import GUIDED, RANDOM, Arm, Experiment, interview
 
 _ITEMS, _CLASSES, _ANSWERS, _MILLION = 5197, 26, 75_000, 1_000_000
-_CLOSURE = (
+_METHOD = (
     "Random pairs, answered from 26 classes of equal size. The seconds cover building and closing "
     "the constraints, and MB is the peak of the whole process. The matrix products are the paper's "
     "form: dense 0/1 matrices, multiplied in single precision until nothing changes."
-)
-_QUESTIONS = (
-    "Questions until every pair is known under all three rules, answered from the true classes; "
-    "one run each."
 )
 
 
@@ -47,23 +39,7 @@ def closure_benchmark(size: float, seed: int) -> Page:
         ("a million pairs within 10 s", large.seconds <= 10),
         ("the matrix products' result, at least 100 times as fast", ahead),
     ]
-    return Page("Propagation", _CLOSURE, table, targets)
-
-
-def questions_benchmark(names: Sequence[str], raw_dir: str, seed: int) -> Page:
-    rows: list[dict[str, Any]] = []
-    targets = []
-    for name in names:
-        features, classes, _ = load_genres(name, raw_dir)
-        problem = Experiment(name, features, classes, [], [])
-        random, guided = (interview(problem, Arm(s, 3), seed, 0).settled for s in (RANDOM, GUIDED))
-        row = {"data set": name, "items": len(classes), "random": random, "guided": guided}
-        rows.append(row | {"guided, an item": guided / len(classes)})
-        if name == "digits":
-            targets.append(("digits: at most 1.15 an item", guided <= 1.15 * len(classes)))
-        else:
-            targets.append((f"{name}: at most half of random choice", 2 * guided <= random))
-    return Page("Choosing questions", _QUESTIONS, pd.DataFrame(rows), targets)
+    return Page("Propagation", _METHOD, table, targets)
 
 
 def _close(n_items: int, n_pairs: int, form: str, seed: int) -> tuple[int, float]:
