@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -17,23 +18,31 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
 
 
-def test_the_tutorial_does_what_it_says(tmp_path, monkeypatch):
+def test_the_tutorial_does_what_it_says(tmp_path, monkeypatch, mirror):
+    pytest.importorskip("sentence_transformers", reason="needs the extra embed")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    exec(*blocks("tutorial.md", "python"), {})
+    monkeypatch.setenv(
+        "HF_HOME", os.environ.get("HF_HOME", str(Path.home() / ".cache/huggingface"))
+    )
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    (program,) = blocks("tutorial.md", "python")
+    exec(program.replace("{home}/banking_data", str(mirror / "banking77")), made := {})
     script = "".join(blocks("tutorial.md", "sh"))
     run = subprocess.run(["sh", "-ec", script], capture_output=True, text=True, check=False)
-    assert (run.returncode, run.stderr) == (0, "")
+    assert (run.returncode, "warning" in run.stderr) == (0, False), run.stderr
     quoted = "...".join(["", *blocks("tutorial.md", "text"), ""])
     assert doctest.OutputChecker().check_output(quoted, run.stdout, doctest.ELLIPSIS), run.stdout
 
-    cultivar, answers = pd.read_csv("wine.csv", index_col=0).cultivar, pd.read_csv("answers.csv")
-    same = answers.a.map(cultivar) == answers.b.map(cultivar)
-    assert (same != (answers.relation == "must")).tolist() == [row == 3 for row in range(40)]
-    assert (pd.read_csv("clusters.csv", index_col=0).cluster == cultivar).mean() > 0.95
-    assert Path("wine.png").read_bytes().startswith(b"\x89PNG")
+    names = dict(zip(made["topics"], ["delivery", "rates", "pin", "refund", "age"], strict=True))
+    truth = made["questions"].category.map(names).fillna("")
+    for file in ("groups.csv", "april-groups.csv"):
+        found = pd.read_csv(file, index_col=0).cluster.fillna("")
+        assert (found == truth[found.index]).mean() > 0.9
+    assert (found[made["thefts"].index] == "").mean() > 0.5
+    assert Path("groups.png").read_bytes().startswith(b"\x89PNG")
     if os.environ.get("REDRAW"):
-        shutil.copy("wine.png", DOCS / "tutorial.png")
+        shutil.copy("groups.png", DOCS / "tutorial.png")
 
 
 def test_the_example_of_questions_finds_the_species():

@@ -85,7 +85,7 @@ def _check_numbering(path: Path, items: "Items", pairs: Any, same: Any) -> None:
         a, b = (ends + shift) % n_items
         steps = [abs(view[a] - view[b]).sum(axis=1) for view in items.views]
         fits.append((same.mean() - same) @ sum(step.argsort().argsort() for step in steps))
-    if fits[0] > max(np.quantile(fits[2:], 0.98), fits[1] + 2 * np.std(fits[2:])):
+    if fits[0] > max(np.quantile(fits[2:], 0.95), fits[1] + np.std(fits[2:])):
         warnings.warn(
             f"{path} seems to count the rows from 1, as R does, but they are counted from 0; "
             "subtract 1, or give the table an id column",
