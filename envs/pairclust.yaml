@@ -1,14 +1,17 @@
 # Every job's packages, for `snakemake --sdm conda`. The versions are those of pyproject.toml.
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - python =3.11
   - charset-normalizer >=3.3
   - cvxpy >=1.6
   - filelock >=3.16
+  - flask >=3.1
   - h5py >=3.11
   - jinja2 >=3.1
   - joblib >=1.4
+  - jsonschema >=4.18
   - lazy-loader >=0.4
   - markdown-it-py >=3
   - matplotlib-base >=3.9
