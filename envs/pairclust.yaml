@@ -1,7 +1,6 @@
 # Every job's packages, for `snakemake --sdm conda`. The versions are those of pyproject.toml.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python =3.11
   - charset-normalizer >=3.3
