@@ -28,6 +28,8 @@ Encoder = Callable[[list[Any]], Any]
 
 def embed_texts(texts: Sequence[str], model: str | None = None) -> FloatArray:
     """``model`` is a name on the Hugging Face hub, a folder, or ``tfidf``."""
+    if not any(texts):
+        raise ValueError("every text is empty")
     if model == TFIDF:
         return _latent_terms(texts)
     by_length = sorted(set(texts), key=lambda text: (len(text), text))  # Batches need less padding.

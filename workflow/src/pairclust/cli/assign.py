@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from pairclust.cli.arguments import add_views, check_outputs, read_items, reporting_beside, shown
-from pairclust.core.names import listed
+from pairclust.core.names import counted, listed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,9 +28,7 @@ def run(args: argparse.Namespace) -> None:
 def _assign(args: argparse.Namespace) -> None:
     import numpy as np
 
-    from pairclust import ConstrainedSpectral, Constraints
-    from pairclust.cli.results.profiles import like_none
-    from pairclust.files.items import read_like
+    from pairclust.cli.new_items import assignments, joint_views, read_like
     from pairclust.files.labels import as_cell, read_clusters
     from pairclust.files.tables import check_writable, write_table
 
@@ -41,23 +39,18 @@ def _assign(args: argparse.Namespace) -> None:
     names, clusters = np.unique(np.array(labels, object)[known], return_inverse=True)
     if len(known) < 2:
         raise ValueError(f"{args.clusters} must give the clusters of at least two earlier items")
-    print(f"Read {args.clusters}: {len(known):,} of those items, in {len(names):,} clusters.")
+    print(
+        f"Read {args.clusters}: {len(known):,} of those items, in {counted(len(names), 'cluster')}."
+    )
     new = read_like(args.views, old)
     for file in new.files:
         print(shown(file.summary()), flush=True)
 
-    rows = np.r_[known, len(old.ids) + np.arange(len(new.ids))]
-    views = [view[rows] for view in old.followed_by(new).views]
-    model = ConstrainedSpectral(len(names))
-    model.fit([view[: len(known)] for view in views], constraints=Constraints.from_labels(clusters))
-    chances = model.predict_proba([view[len(known) :] for view in views])
-    chances = chances[:, model.labels_[np.unique(clusters, return_index=True)[1]]]
-    best = chances.argmax(axis=1)
-    is_new = like_none(views, clusters)
-
-    found = np.where(is_new, None, [names[best], chances.max(axis=1).round(4)])
+    chances, is_new = assignments(joint_views(old, known, new), clusters)
+    found = np.array([names[chances.argmax(axis=1)], chances.max(axis=1).round(4)])
+    found[:, is_new] = None
     lines = ([as_cell(cell) for cell in line] for line in zip(new.ids, *found, strict=True))
     write_table(args.output, ("id", "cluster", "probability"), lines)
-    sizes = [f"{shown(name)} {n:,}" for name, n in Counter(found[0, ~is_new]).most_common()]
+    sizes = [f"{n:,} in {shown(name)}" for name, n in Counter(found[0, ~is_new]).most_common()]
     print(f"{args.output}: {listed(sizes, 20) or 'none assigned'}.")
     print(f"Items like no cluster: {is_new.sum():,} of {len(is_new):,}.")

@@ -57,8 +57,7 @@ def run(args: argparse.Namespace) -> None:
 def _cluster(args: argparse.Namespace) -> None:
     from pairclust.cli.fitting import build_model, fit_model
     from pairclust.cli.naming import cluster_names
-    from pairclust.cli.results.report import print_report
-    from pairclust.cli.results.result import Result
+    from pairclust.cli.results.report import Result, print_report
     from pairclust.files.labels import read_clusters, write_labels
     from pairclust.files.links import read_links, write_links
     from pairclust.files.tables import check_writable

@@ -12,7 +12,7 @@ _COMMANDS = {
     "cluster": "cluster your own data, with must-link and cannot-link pairs",
     "assign": "give new items the clusters of earlier ones",
     "propagate": "list every pair that follows from the given ones",
-    "ask": "answer the most useful questions about pairs, in the terminal",
+    "ask": "answer the most useful questions about pairs, in the terminal or the browser",
     "video": "find the people in a film",
     "review": "correct a film's people in the browser",
     "reproduce": "run the two papers' experiments in the current folder",

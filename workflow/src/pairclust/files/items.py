@@ -16,7 +16,7 @@ from pairclust.constraints.pairs import membership
 from pairclust.core.names import find_name, listed, name_key, suggestion
 from pairclust.core.types import IntArray
 from pairclust.embedding import embed_texts
-from pairclust.files.columns import USED, Choices, Sheet, column_roles
+from pairclust.files.columns import Choices, Sheet, column_roles
 from pairclust.files.number_cells import without_decimals
 from pairclust.files.views import Block, View, opened, table_view
 
@@ -28,15 +28,12 @@ class Items:
     ids: list[str]
     """In the order of the first file that has any; else the row numbers."""
     files: list[View]
-    orders: list[Any]
-    """For each file, its row of each item."""
     choices: Choices
 
     @cached_property
     def blocks(self) -> list[list[Block]]:
         """Each file's values, in the order of the ids."""
-        files = zip(self.files, self.orders, strict=True)
-        return [[b._replace(values=b.values[rows]) for b in file.blocks] for file, rows in files]
+        return [[b._replace(values=b.values[f.order]) for b in f.blocks] for f in self.files]
 
     @cached_property
     def named_views(self) -> list[tuple[str, Any]]:
@@ -62,9 +59,9 @@ class Items:
     @cached_property
     def pictures(self) -> list[Path]:
         """Each item's picture, if a folder was read."""
-        for file, rows in zip(self.files, self.orders, strict=True):
+        for file in self.files:
             if file.blocks[0].kind == "pictures":
-                return [Path(file.path, name) for name in np.array(file.ids, object)[rows]]
+                return [Path(file.path, name) for name in np.array(file.ids, object)[file.order]]
         return []
 
     @cached_property
@@ -85,21 +82,11 @@ class Items:
 
     def _columns(self, names: list[str]) -> dict[str, list[str]]:
         return {
-            file.sheet.label(j): file.cells[j].to_numpy()[rows].tolist()
-            for file, rows in zip(self.files, self.orders, strict=True)
+            file.sheet.label(j): file.cells[j].to_numpy()[file.order].tolist()
+            for file in self.files
             if file.sheet
             for j in file.sheet.find(*names)
         }
-
-    def followed_by(self, new: "Items") -> "Items":
-        """Both sets as one, so that they get the same categories and the same words."""
-        files = []
-        for file, *both in zip(new.files, self.blocks, new.blocks, strict=True):
-            needs, has = ([f"{b.kind} ({b.values.shape[1]})" for b in blocks] for blocks in both)
-            if has != needs:
-                raise ValueError(f"{file.path} has {listed(has)}, but needs {listed(needs)}")
-            files.append(View(file.path, list(map(_stacked, *both))))
-        return Items(self.ids + new.ids, files, [slice(None)] * len(files), self.choices)
 
 
 def read_views(paths: Sequence[Path], choices: Choices = Choices()) -> Items:  # noqa: B008
@@ -109,25 +96,7 @@ def read_views(paths: Sequence[Path], choices: Choices = Choices()) -> Items:  #
         known = f"the columns are {listed(columns)}" if columns else "none is a table"
         raise ValueError(f"no view has a column {name!r}{suggestion(name, columns)}; {known}")
     files = [table_view(s, column_roles(s, choices)) if isinstance(s, Sheet) else s for s in parsed]
-    return _matched(files, choices)
-
-
-def read_like(paths: Sequence[Path], earlier: Items) -> Items:
-    """Further items, whose columns have the roles that they had in the earlier files."""
-    files = []
-    for path, old in zip(paths, earlier.files, strict=True):
-        new = opened(path, earlier.choices._replace(show=old.columns(*USED)))
-        if isinstance(new, Sheet):
-            roles: dict[int, str] = {}
-            for role in ("id", *USED):
-                for name in old.columns(role):
-                    found = [j for j in new.find(name) if j not in roles]
-                    if not found and role != "id":
-                        raise ValueError(f"{path} lacks the column {name!r} of {old.path}")
-                    roles |= dict.fromkeys(found[:1], role)
-            new = table_view(new, roles or column_roles(new, earlier.choices))
-        files.append(new)
-    return _matched(files, earlier.choices)
+    return matched(files, choices)
 
 
 def category_codes(cells: Any) -> tuple[IntArray, list[str]]:
@@ -155,18 +124,11 @@ def _encoded(block: Block, model: str | None) -> Any:
     return np.ascontiguousarray(values)
 
 
-def _stacked(first: Block, second: Block) -> Block:
-    parts = [first.values, second.values]
-    if any(map(sparse.issparse, parts)):
-        return first._replace(values=sparse.vstack(list(map(sparse.csr_array, parts)), "csr"))
-    return first._replace(values=np.vstack(parts))
-
-
-def _matched(files: list[View], choices: Choices) -> Items:
+def matched(files: list[View], choices: Choices) -> Items:
     named = [file for file in files if file.ids is not None]
     leader = (named or files)[0]
     row_numbers = list(map(str, range(len(leader))))
-    items = Items(leader.ids or row_numbers, files, [], choices)
+    items = Items(leader.ids or row_numbers, files, choices)
     for file in files:
         own = file.ids or row_numbers
         if file.ids is None and len(file) != len(leader):
@@ -183,9 +145,8 @@ def _matched(files: list[View], choices: Choices) -> Items:
             problem = f"{file.path} has no ids, so its rows are taken in the order of {leader.path}"
             warnings.warn(problem, stacklevel=2)
             own = items.ids
-        items.orders.append(
-            slice(None) if own == items.ids else _order(own, file, items.ids, leader)
-        )
+        if own != items.ids:
+            file.order = _order(own, file, items.ids, leader)
     return items
 
 

@@ -44,6 +44,8 @@ class View:
     notes: list[str] = field(default_factory=list)
     sheet: Sheet | None = None
     roles: dict[int, str] = field(default_factory=dict)
+    order: Any = field(default_factory=lambda: slice(None))
+    """Its row of each item, where other files have set another order."""
 
     def __len__(self) -> int:
         return self.blocks[0].values.shape[0]

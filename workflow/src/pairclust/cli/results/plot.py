@@ -16,8 +16,7 @@ from sklearn.manifold import TSNE
 from pairclust.cli.arguments import shown
 from pairclust.cli.naming import NOISE
 from pairclust.cli.results.profiles import comparable
-from pairclust.cli.results.report import brief
-from pairclust.cli.results.result import SURE, Result
+from pairclust.cli.results.report import SURE, Result, brief
 from pairclust.core.names import counted
 from pairclust.core.pca import principal_components
 from pairclust.core.types import FloatArray, IntArray

@@ -5,15 +5,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
-from scipy.stats import false_discovery_control
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
 from pairclust.constraints.pairs import membership
-from pairclust.core.types import BoolArray, FloatArray, IntArray
+from pairclust.core.types import FloatArray, IntArray
 from pairclust.files.items import Items, category_codes
 from pairclust.files.views import Block
 
@@ -22,9 +19,6 @@ _NOTABLE = 0.5
 """The least gap between a cluster's mean and the other items', in standard deviations."""
 _MOST_TOLD = 3
 _MOST_WORDS = 5
-_NEIGHBOURS = 3
-_RARE = 0.01
-_FALSE_DISCOVERIES = 0.1
 
 
 def comparable(view: Any, clusters: IntArray) -> Any:
@@ -52,23 +46,6 @@ def typical_items(spaces: Sequence[Any], members: IntArray, doubtful: IntArray) 
         rows = space[members]
         distances += (rows * rows).sum(axis=1) - 2 * rows @ rows.mean(axis=0)
     return members[np.lexsort((distances.round(12), doubtful[members]))[:_MOST_TOLD]]
-
-
-def like_none(views: Sequence[Any], clusters: IntArray) -> BoolArray:
-    """Which new items lie too far from the earlier ones, whose rows come first.
-
-    An item's conformal p-value is the share of earlier items that lie as far from their
-    neighbours. Benjamini and Hochberg's rule picks the small ones (Bates et al. 2023).
-    """
-    spaces, n_old = [comparable(view, clusters) for view in views], len(clusters)
-    rows = sparse.hstack(spaces, "csr") if any(map(sparse.issparse, spaces)) else np.hstack(spaces)
-    search = NearestNeighbors(n_neighbors=min(_NEIGHBOURS + 1, n_old)).fit(rows[:n_old])
-    sample = np.random.default_rng(0).permutation(n_old)[: 5 * _SAMPLE]
-    usual = np.sort(search.kneighbors(rows[sample])[0][:, 1:].sum(axis=1))
-    distances = search.kneighbors(rows[n_old:])[0][:, :-1]
-    p_values = 1 - np.searchsorted(usual, distances.sum(axis=1)) / len(usual)
-    is_far = (p_values <= _RARE) | (false_discovery_control(p_values) <= _FALSE_DISCOVERIES)
-    return is_far & (distances[:, 0] > 1e-6)  # A copy of an earlier item is like that one.
 
 
 def telling_features(items: Items, groups: Sequence[IntArray]) -> list[list[str]]:
@@ -111,19 +88,20 @@ def _phrases(block: Block, groups: Sequence[IntArray], where: str) -> Iterator[A
 
 def _contrasts(rows: Any, groups: Sequence[IntArray]) -> Iterator[tuple[FloatArray, ...]]:
     """Each group's gap from the others in standard deviations, its means, and theirs."""
-    centre, n_items = _means(rows), rows.shape[0]
-    variance = _means(rows**2) - centre**2 if sparse.issparse(rows) else np.nanvar(rows, axis=0)
+    total, n = _sums(rows)
+    centre = total / n.clip(1)
+    variance = _sums(rows**2)[0] / n - centre**2 if sparse.issparse(rows) else np.nanvar(rows, 0)
     spread = np.sqrt(np.where(variance > (1e-12 * centre) ** 2, variance, np.inf))
-    for group in groups:
-        inside, outside = _means(rows[group]), _means(rows[np.delete(np.arange(n_items), group)])
-        yield np.nan_to_num((inside - outside) / spread), inside, outside
+    for part, m in (_sums(rows[group]) for group in groups):
+        inside, outside = part / m.clip(1), (total - part) / (n - m).clip(1)
+        yield (inside - outside) / spread * ((m > 0) & (m < n)), inside, outside
 
 
-def _means(rows: Any) -> FloatArray:
-    """Of the values that are there."""
+def _sums(rows: Any) -> tuple[FloatArray, IntArray]:
+    """Each column's sum, and the number of values that it has."""
     if sparse.issparse(rows):
-        return rows.sum(axis=0) / max(rows.shape[0], 1)
-    return pd.DataFrame(rows, copy=False).mean().to_numpy()
+        return np.nan_to_num(rows.sum(axis=0)), np.array(rows.shape[0])
+    return np.nansum(rows, axis=0), np.isfinite(rows).sum(axis=0)
 
 
 def _agreement(rows: FloatArray, clusters: IntArray) -> float:
