@@ -39,9 +39,7 @@ def _assign(args: argparse.Namespace) -> None:
     names, clusters = np.unique(np.array(labels, object)[known], return_inverse=True)
     if len(known) < 2:
         raise ValueError(f"{args.clusters} must give the clusters of at least two earlier items")
-    print(
-        f"Read {args.clusters}: {len(known):,} of those items, in {counted(len(names), 'cluster')}."
-    )
+    print(f"Read {args.clusters}: {len(known):,} items, {counted(len(names), 'cluster')}.")
     new = read_like(args.views, old)
     for file in new.files:
         print(shown(file.summary()), flush=True)
