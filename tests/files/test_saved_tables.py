@@ -164,6 +164,12 @@ def test_truth_values(words):
     assert view.rows.tolist() == np.c_[[1, 0] * 15, X].tolist()
 
 
+def test_yes_and_no_with_a_third_answer():
+    assert read(plain(led_by("loan", ["yes"] * 20 + ["no"] * 9 + ["unknown"])))[0].rows[-1, 0] == 1
+    rows = read(plain(led_by("loan", ["yes"] * 20 + ["no"] * 9 + ["maybe"])))[0].rows
+    assert rows[:, 2:].sum(axis=0).tolist() == [1, 9, 20]
+
+
 def test_the_options_settle_each_column():
     text = "n,key,size,colour,note\n1,07,1,red,a\n2,08,,Red,b\n\n3,09,9,NA,c\n4,10,2,,d\n"
     options = {"id": "KEY", "ignore": ["note", "n"], "categorical": ["colour"]}

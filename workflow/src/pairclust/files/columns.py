@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from pairclust.core.names import find_name
-from pairclust.files.number_cells import MISSING, is_word, plain_amounts
+from pairclust.files.number_cells import MISSING, is_number, is_word, plain_amounts
 from pairclust.files.source import Source
 
 NO_ID = "none"
@@ -33,6 +33,7 @@ _MEASURE = re.compile(
     "([xyzt]|time|step|epoch|year|month|week|day|hour|age|rank|position|depth|distance|dose|size|"
     "count|length|width|height|weight|score|value|price|income|amount)s?([^a-z].*)?"
 )
+_ID, _FIRST_TEXT, _CALLED_ID, _NAME, _INDEX, _COUNTER = range(6)
 _CLASSES = {"label", "labels", "class", "target", "cluster", "category", "species"}
 
 
@@ -79,17 +80,15 @@ def column_roles(sheet: Sheet, choices: Choices) -> dict[int, str]:
     given |= dict.fromkeys(sheet.find(*choices.ignore), "ignored")
     given |= dict.fromkeys(sheet.find(choices.id or "")[:1], "id")
     roles = {j: _content(cells) for j, cells in sheet.values.items() if j not in given}
-    roles |= {
-        j: "shown" for j in sheet.find(*choices.show) if roles.get(j) not in (None, "numbers")
-    }
+    shown = [j for j in sheet.find(*choices.show) if j in roles and roles[j] != "numbers"]
+    roles |= dict.fromkeys(shown, "shown")
     ranks = _id_ranks(sheet, roles) if choices.id != NO_ID or "id" in given.values() else {}
     if not choices.text and not {"numbers", "lists"} & {roles[j] for j in roles if j not in ranks}:
-        given |= {j: "text" for j in roles if roles[j] == "free text" and ranks.get(j) != 0}
+        given |= {j: "text" for j in roles if roles[j] == "free text" and ranks.get(j) != _ID}
     roles |= dict.fromkeys(ranks, "names the rows")
-    for j in sorted(ranks.keys() - given, key=lambda j: (ranks[j], j)):
-        cells = sheet.values[j]
-        if "id" not in given.values() and (not ranks[j] or (cells.is_unique and not cells.hasnans)):
-            given[j] = "id"
+    usable = [j for j in ranks if j not in given and (ranks[j] == _ID or _differ(sheet.values[j]))]
+    if usable and "id" not in given.values():
+        given[min(usable, key=ranks.__getitem__)] = "id"
     for j, role in roles.items() if len(roles | given) > 1 and choices.id != NO_ID else ():
         if role in USED and j not in given and sheet.label(j).lower() in _CLASSES:
             _doubt(sheet, j, "is a feature, but may hold the classes; if so, pass --ignore {0}")
@@ -109,8 +108,9 @@ def _content(column: pd.Series) -> str:
     cells = cells.astype(str).str.strip()
     cells = cells[~cells.str.lower().isin(MISSING)]
     sample, distinct = cells.iloc[:: 1 + len(cells) // 1000], cells.nunique()
-    words = list(filter(is_word, plain_amounts(sample)))
-    if len(words) <= max(0.1 * len(sample), len(sample) > 1):
+    words = list(filter(is_word, amounts := plain_amounts(sample)))
+    few_words = max(0.1 * len(sample), 1) if any(map(is_number, amounts)) else 0
+    if len(words) <= few_words:
         return "numbers" if len(sample) else "empty"  # The few words are errors, and will be named.
     lists = Counter(len(ENTRY.findall(cell)) for cell in sample if _LIST.fullmatch(cell))
     if 2 * max(lists.values(), default=0) >= len(sample):
@@ -130,26 +130,30 @@ def _id_ranks(sheet: Sheet, roles: dict[int, str]) -> dict[int, int]:
         name, cells = sheet.names[j], sheet.values[j]
         is_text = role not in ("numbers", "lists", "empty")
         is_whole = cells.dtype.kind in "iuf" and role == "numbers" and not (cells % 1).any()
-        is_distinct = (is_text or is_whole) and cells.is_unique and not cells.hasnans
+        is_distinct = (is_text or is_whole) and _differ(cells)
         in_rows = is_whole and is_distinct and len(cells) >= ENOUGH_ROWS
         counts = in_rows and cells.min() in (0, 1) and np.ptp(cells) < len(cells)
         is_measure = name != "X" and _MEASURE.fullmatch(name.lower())  # X is R's saved index.
         named = _name_rank(name) if is_text or is_whole or _name_rank(name) > 1 else 0
         if name.lower() == "id":
-            ranks[j] = 0
+            ranks[j] = _ID
         elif is_leading and is_text and is_distinct:
-            ranks[j] = 3 if ranks else 1
+            ranks[j] = _NAME if ranks else _FIRST_TEXT
         elif (is_leading and not name) or (is_whole and _SAVED_INDEX.fullmatch(name.lower())):
-            ranks[j] = 4
+            ranks[j] = _INDEX
         elif named > 1 or (named and is_distinct and (is_leading or is_text or counts)):
-            ranks[j] = 4 if name.lower() in ("index", "idx") else 2 if named > 1 else 3
+            ranks[j] = _CALLED_ID if named > 1 else _INDEX if name.lower() == "index" else _NAME
         elif is_leading and counts and not is_measure:
-            ranks[j] = 5
+            ranks[j] = _COUNTER
             _doubt(sheet, j, "counts the rows, so it is no feature; if it is one, pass --id none")
         elif in_rows and not is_measure and (is_leading or named or cells.is_monotonic_increasing):
             _doubt(sheet, j, "is a feature, but may hold ids; if so, pass --id {0} or --ignore {0}")
-        is_leading &= ranks.get(j, 0) >= 4
+        is_leading &= ranks.get(j) in (_INDEX, _COUNTER)
     return ranks
+
+
+def _differ(cells: pd.Series) -> bool:
+    return cells.is_unique and not cells.hasnans
 
 
 def _name_rank(name: str) -> int:

@@ -11,7 +11,7 @@ import pandas as pd
 from pairclust.core.types import FloatArray
 
 MISSING = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "none", "?", "-", "--", "."}
-MISSING |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?"}  # A spreadsheet's failed formulas.
+MISSING |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "unknown"}
 TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _NO_WORDS = {*MISSING, *TRUTHS, "inf", "-inf"}
 _NEGATIVE = re.compile(r"^(?:\(([$€£]?[\d.,]+)\)|([\d.,]+)-)$")  # As accountants write it.
@@ -96,4 +96,5 @@ def column_numbers(cells: pd.Series, path: object, mark: str, gaps: bool = False
     problem = f"{cell[:40]!r} is not a finite number" if cell else "the cell is empty"
     if fitting or math.isnan(number(cell)) != math.isnan(number(cell, ",")):
         problem = f"{cell!r} could mark decimals or thousands; save the column with decimal points"
+    problem += "; correct it, or pass the column to --ignore or --categorical" * gaps
     raise ValueError(f"{path}, line {cells.index[row]}, column {cells.name}: {problem}")
