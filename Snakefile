@@ -28,7 +28,9 @@ configfile: ROOT / "config/config.yaml"
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/cao2015/targets.smk"
+include: "workflow/rules/cao2015/data.smk"
+include: "workflow/rules/cao2015/clustering.smk"
+include: "workflow/rules/cao2015/results.smk"
 include: "workflow/rules/voiron2015/targets.smk"
 include: "workflow/rules/benchmarks/targets.smk"
 include: "workflow/rules/summary/targets.smk"

@@ -25,6 +25,10 @@ faces:
   # Faces sampled from each track.
   per_track: {film: 3, series: 5, web: 10}
   repetitions: 10
+  # The bundled faces are simulated and decide no claim, so they get at most this many.
+  bundled_repetitions: 2
+  # What the scores count: faces, or tracks by their faces' majority.
+  scoring_unit: faces
   features:
     # For LBP and Gabor; the rank of the faces caps it.
     pca_dimensions: 1536
@@ -61,14 +65,14 @@ faces:
   weights: [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.3, 1.4, 1.5]
   # Fig. 7, in frames. It is lowered until the paper's share of false tracks is left.
   length_threshold: 30
-  # The verdicts are taken over a balanced design of this many readings of the paper (raised until
-  # it can be balanced), each run on the first few samples of the tables.
+  # A reading is one way to settle what the paper leaves open (docs/faces.md). The claims are tested
+  # under `count` of them, raised until it can be balanced, on the tables' first `repetitions`.
   readings:
     count: 24
     repetitions: 5
-    # The bundled sets' simulated tracks are not worth the time, so their readings get at most this
-    # many faces a track and repetitions, and one more face as the other sampling number.
-    bundled: {per_track: 2, repetitions: 3}
+    # On the bundled faces: whether any but the configured reading is run, and the most faces a
+    # track and repetitions.
+    bundled: {every_reading: false, per_track: 2, repetitions: 3}
   # The readings' values of alpha_z and alpha_e, besides 5 and 20.
   ablation: {alpha_z: [2.5, 20], alpha_e: [10, 40, null]}
 

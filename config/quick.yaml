@@ -9,7 +9,7 @@ faces:
   features: {pca_dimensions: 128}
   sampling_numbers: [2, 3]
   weights: [0, 0.5, 1.5]
-  readings: {count: 4}
+  readings: {count: 4, bundled: {every_reading: true}}
   ablation: {alpha_z: [20], alpha_e: [null]}
 
 propagation:

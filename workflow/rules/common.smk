@@ -50,7 +50,7 @@ def reported(path, caption):
 
 
 def figure_files(stem):
-    return {"pdf": f"{stem}.pdf", "png": reported(f"{stem}.png", "figure"), "csv": f"{stem}.csv"}
+    return {"pdf": f"{stem}.pdf", "png": reported(f"{stem}.png", "figure"), **page_files(stem)}
 
 
 def table_files(stem):
@@ -59,6 +59,12 @@ def table_files(stem):
 
 def page_files(stem):
     return {"csv": f"{stem}.csv", "md": f"{stem}.md"}
+
+
+def claim_files(paper):
+    tests, page = page_files(f"{RESULTS}/{paper}/claims").values()
+    own = {"tests": tests, "page": page, "paper": f"{WORK}/{paper}/findings.pickle"}
+    return figure_files(f"{RESULTS}/{paper}/readings") | own
 
 
 def paths(files):

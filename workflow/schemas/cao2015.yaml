@@ -33,6 +33,8 @@ properties:
           series: {$ref: "#/$defs/count"}
           web: {$ref: "#/$defs/count"}
       repetitions: {$ref: "#/$defs/count"}
+      bundled_repetitions: {$ref: "#/$defs/count"}
+      scoring_unit: {enum: [faces, tracks]}
       features:
         type: object
         additionalProperties: false
@@ -90,6 +92,7 @@ properties:
             type: object
             additionalProperties: false
             properties:
+              every_reading: {type: boolean}
               per_track: {$ref: "#/$defs/count"}
               repetitions: {$ref: "#/$defs/count"}
       ablation:

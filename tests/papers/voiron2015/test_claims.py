@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from pairclust.papers.common.verdicts import readings_table, verdicts
 
 from pairclust.papers.common.claims import claims_table
-from pairclust.papers.common.verdicts import readings_table, verdicts
 from pairclust.papers.voiron2015.claims import CLAIMS, Scores, on_shared_samples
 from pairclust.papers.voiron2015.protocol import LINKED, METHODS, RANDOM, Arm, Experiment, column
 from pairclust.papers.voiron2015.readings import (

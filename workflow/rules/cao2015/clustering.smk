@@ -1,4 +1,4 @@
-# Cao et al. 2015: graphs, and the clustering runs that are scored.
+# Cao et al. 2015: the clustering runs that are scored.
 
 from pairclust.methods.catalogue import find_method
 from pairclust.papers.cao2015.methods import BASELINE, EXTRA, SUBSPACE, configured_methods, of_kind
@@ -32,33 +32,10 @@ rule face_compile:
         "../../scripts/cao2015/clustering.py"
 
 
-rule face_graphs:
-    input:
-        **FEATURES,
-        samples=f"{FACE_WORK}/constraints/main.pickle",
-        compiled=COMPILED.format(kind=SUBSPACE),
-        code=code("cao2015/clustering.py"),
-    output:
-        f"{FACE_WORK}/graphs/{{graphs}}.pickle",
-    log:
-        f"{FACE_LOGS}/graphs/{{graphs}}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=2000,
-        runtime=120,
-    params:
-        graphs=graphs_of,
-    message:
-        "Graphs: {wildcards.graphs}, of {wildcards.dataset}"
-    script:
-        "../../scripts/cao2015/clustering.py"
-
-
 rule face_clustering:
     input:
-        unpack(lambda wildcards: needed_by(wildcards.dataset, arms_of(wildcards))),
         **FEATURES,
+        faces=f"{FACE_WORK}/faces.npz",
         compiled=compiled_for,
         code=lambda wildcards: with_methods("cao2015/clustering.py", methods_of(wildcards.part)),
     output:
@@ -75,8 +52,7 @@ rule face_clustering:
         runtime=240,
     params:
         arms=arms_of,
-        seed=config["seed"],
-        runs=FACES["repetitions"],
+        plan=repetitions,
     message:
         "Clustering: {wildcards.part}, on {wildcards.dataset}"
     script:
@@ -112,7 +88,9 @@ rule face_readings:
 
 rule face_embeddings:
     input:
-        unpack(lambda wildcards: needed_by(wildcards.dataset, [traced_arm(wildcards)])),
+        **FEATURES,
+        faces=f"{FACE_WORK}/faces.npz",
+        compiled=COMPILED.format(kind=SUBSPACE),
         code=code("cao2015/embeddings.py"),
     output:
         f"{FACE_WORK}/embeddings.pickle",
@@ -124,7 +102,8 @@ rule face_embeddings:
         mem_mb=1000,
         runtime=30,
     params:
-        arm=traced_arm,
+        arm=main_arm,
+        plan=repetitions,
     message:
         "Clustering: CMVFC's iterations on {wildcards.dataset}"
     script:
@@ -134,7 +113,6 @@ rule face_embeddings:
 rule face_network:
     input:
         faces=f"{FACE_WORK}/faces.npz",
-        samples=f"{FACE_WORK}/constraints/main.pickle",
         models=present_models(MODELS),
         code=code("cao2015/network.py"),
     output:
@@ -146,6 +124,9 @@ rule face_network:
     resources:
         mem_mb=1000,
         runtime=30,
+    params:
+        arm=main_arm,
+        plan=repetitions,
     message:
         "Clustering: dlib's embedding of {wildcards.dataset}"
     script:

@@ -1,11 +1,17 @@
-# Which data each role gets, downloads, and raw files to faces and tracks.
+# Cao et al. 2015: which data each role gets, and its faces and descriptors.
 
 import re
 
+from pairclust.faces import VIEWS
 from pairclust.papers.cao2015.data import catalogue as face_catalogue
 from pairclust.papers.cao2015.data.locations import chosen_sets, locate
 from pairclust.papers.cao2015.methods import check_methods
+from pairclust.papers.cao2015.studies import FacePlan
 from pairclust.video.models import model_folder, present_models
+
+
+include: "functions.smk"
+
 
 FACES = config["faces"]
 try:
@@ -17,7 +23,11 @@ except (ValueError, OSError) as error:
 MODELS = model_folder(config["models_dir"])
 DATA_NOTICES += [face_catalogue.notice(name, role, RAW) for name, role in FACE_SETS.items()]
 DATA_FILES |= {name: files.paths for name, files in FACE_FILES.items()}
-SERIES_SETS = sets_in("series")
+PLANS = {name: FacePlan(name, role, FACES) for name, role in FACE_SETS.items()}
+FACE_WORK = f"{WORK}/faces/{{dataset}}"
+FACE_LOGS = f"{LOGS}/faces/{{dataset}}"
+FACE_VIEWS = f"{FACE_WORK}/features/{'centred' if FACES['features']['centre'] else 'uncentred'}.npz"
+FEATURES = {"raw": f"{FACE_WORK}/features/raw.npz", "views": FACE_VIEWS}
 
 
 wildcard_constraints:
@@ -61,9 +71,9 @@ rule face_data:
         data=lambda wildcards: FACE_FILES[wildcards.dataset].paths,
         code=lambda wildcards: code("cao2015/prepare.py", FACE_FILES[wildcards.dataset].module),
     output:
-        f"{WORK}/faces/{{dataset}}/faces.npz",
+        f"{FACE_WORK}/faces.npz",
     log:
-        f"{LOGS}/faces/{{dataset}}/faces.log",
+        f"{FACE_LOGS}/faces.log",
     conda:
         ENVIRONMENT
     resources:
@@ -75,5 +85,26 @@ rule face_data:
         spec=lambda wildcards: face_spec(wildcards.dataset),
     message:
         "Data: {wildcards.dataset}"
+    script:
+        "../../scripts/cao2015/prepare.py"
+
+
+rule face_features:
+    input:
+        faces=f"{FACE_WORK}/faces.npz",
+        code=code("cao2015/prepare.py"),
+    output:
+        **FEATURES,
+    log:
+        f"{FACE_LOGS}/features.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=4000,
+        runtime=30,
+    params:
+        views=lambda wildcards: list(map(PLANS[wildcards.dataset].view, VIEWS)),
+    message:
+        "Features of {wildcards.dataset}"
     script:
         "../../scripts/cao2015/prepare.py"

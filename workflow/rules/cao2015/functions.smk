@@ -7,32 +7,16 @@ def face_spec(dataset):
     return entry and {key: entry[key] for key in ("layout", "path", "tracks") if key in entry}
 
 
-def length_threshold(wildcards):
-    return FACES["length_threshold"] if wildcards.draws == "errors" else None
-
-
-def graphs_of(wildcards):
-    return PLANS[wildcards.dataset].stored_graphs[wildcards.graphs]
+def repetitions(wildcards):
+    return PLANS[wildcards.dataset].repetitions(config["seed"], FACE_JOBS.get(wildcards.get("part"), ()))
 
 
 def arms_of(wildcards):
     return PLANS[wildcards.dataset].arms(FACE_JOBS[wildcards.part])
 
 
-def traced_arm(wildcards):
+def main_arm(wildcards):
     return PLANS[wildcards.dataset].arm("CMVFC")
-
-
-def needed_by(dataset, arms):
-    """The samples and stored graphs that these arms read."""
-    plan, folder = PLANS[dataset], FACE_WORK.format(dataset=dataset)
-    draws = sorted({plan.draw_set(arm.draw) for arm in arms})
-    used = {graph for arm in arms for graph in arm.graphs}
-    stored = [name for name, graphs in plan.stored_graphs.items() if used.intersection(graphs)]
-    return {
-        "samples": [f"{folder}/constraints/{name}.pickle" for name in draws],
-        "graphs": [f"{folder}/graphs/{name}.pickle" for name in stored],
-    }
 
 
 def methods_of(part):
@@ -76,6 +60,24 @@ def required_sets(role):
 
 
 def table_scores(wildcards):
-    if role := TABLE_ROLES.get(wildcards.number):
+    if role := TABLE_ROLES.get(wildcards.name.removeprefix("table")):
         return face_scores("subspace", "baselines", *ADDED_JOBS, datasets=required_sets(role))
-    return face_scores("table1" if wildcards.number == "1" else "subspace")
+    more = {"comparison": face_scores(*ADDED_JOBS), "embedding": of_each("network.csv")}
+    first = "table1" if wildcards.name == "table1" else "subspace"
+    return face_scores(first) + more.get(wildcards.name, [])
+
+
+def figure_inputs(wildcards):
+    if wildcards.number in "28":
+        return {"embeddings": of_each("embeddings.pickle")}
+    sets, parts = FACE_SETS, ["subspace", "baselines"]
+    if wildcards.number == "5":
+        parts += ["sampling-subspace", "sampling-baselines"]
+    elif wildcards.number == "6":
+        parts = ["weights"]
+    elif wildcards.number == "7":
+        sets, parts = required_sets("series"), ["errors"]
+    return {
+        "scores": face_scores(*parts, datasets=sets),
+        "faces": of_each("faces.npz", datasets=sets),
+    }

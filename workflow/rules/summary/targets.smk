@@ -4,19 +4,15 @@
 include: "functions.smk"
 
 
+# The captions of the tables and figures that the pages show.
 SHOWN = [
-    *(f"{stem}.md" for stem in FACE_TABLE_STEMS),
-    *(file for file in FACE_FIGURES + PROPAGATION_FIGURES if file.endswith(".png")),
-    f"{BREAK_EVEN}.md",
+    file
+    for file in FACE_RESULTS + PROPAGATION_RESULTS
+    if file.endswith(".md") and Path(file).stem != "claims"
 ]
-SHOWN = [file for file in SHOWN if Path(file).stem != "readings"]  # Those go with the verdicts.
-PAPER_TESTS = expand(
-    f"{RESULTS}/{{paper}}/{{name}}",
-    paper=["faces", "propagation"],
-    name=["claims.md", "readings.csv", "readings.png"],
-)
+PAPERS = expand(f"{WORK}/{{paper}}/findings.pickle", paper=["faces", "propagation"])
 SUMMARY_RESULTS = expand(
-    f"{RESULTS}/{{name}}", name=["claims.md", "verdicts.csv", "provenance.csv", "summary.html"]
+    f"{RESULTS}/{{name}}", name=["claims.md", "verdicts.csv", "effects.png", "summary.html"]
 )
 
 
@@ -31,9 +27,10 @@ rule figures:
 
 rule claims:
     input:
-        PAPER_TESTS,
+        papers=PAPERS,
         code=code("summary/pages.py"),
     output:
+        **figure_files(f"{RESULTS}/effects"),
         page=f"{RESULTS}/claims.md",
         verdicts=reported(f"{RESULTS}/verdicts.csv", "verdicts"),
     log:
@@ -46,38 +43,23 @@ rule claims:
         "../../scripts/summary/pages.py"
 
 
-rule provenance:
-    input:
-        data=[file for files in DATA_FILES.values() for file in files],
-        results=FACE_RESULTS + PROPAGATION_RESULTS,
-        code=code("summary/pages.py"),
-    output:
-        f"{RESULTS}/provenance.csv",
-    log:
-        f"{LOGS}/provenance.log",
-    conda:
-        ENVIRONMENT
-    params:
-        data=DATA_FILES,
-    message:
-        "Versions and checksums"
-    script:
-        "../../scripts/summary/pages.py"
-
-
 rule summary:
     input:
+        FACE_RESULTS + PROPAGATION_RESULTS + SUMMARY_RESULTS[:-1],
+        [file for files in DATA_FILES.values() for file in files],
+        module_file("papers.common.summary").with_suffix(".html"),
         shown=SHOWN,
-        tests=PAPER_TESTS,
-        template=module_file("papers.common.summary").with_suffix(".html"),
-        provenance=f"{RESULTS}/provenance.csv",
+        papers=PAPERS,
         code=code("summary/pages.py"),
     output:
-        reported(f"{RESULTS}/summary.html", "summary"),
+        page=reported(f"{RESULTS}/summary.html", "summary"),
+        provenance=f"{RESULTS}/provenance.csv",
     log:
         f"{LOGS}/summary.log",
     conda:
         ENVIRONMENT
+    params:
+        data=DATA_FILES,
     message:
         "One page of all results"
     script:
@@ -89,14 +71,13 @@ rule docs:
     input:
         SUMMARY_RESULTS,
         shown=shown_in_docs,
+        papers=PAPERS,
         benchmarks=[page for page in BENCHMARK_PAGES if Path(page).exists()],
     log:
         f"{LOGS}/docs.log",
     localrule: True
     conda:
         ENVIRONMENT
-    params:
-        results=lambda _, input: Path(input[0]).parent,
     message:
         "Refresh docs/results and the README's findings"
     script:

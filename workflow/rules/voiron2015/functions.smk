@@ -24,11 +24,10 @@ def score_files(studies, parts=("paper",)):
 
 
 def figure_scores(wildcards):
-    parts = [
-        "paper",
-        *(part for part in FURTHER_METHODS if part != "ours" or wildcards.number == "9"),
-    ]
-    return score_files(FIGURE_STUDIES[wildcards.number], parts)
+    name = wildcards.name
+    further = [part for part in FURTHER_METHODS if part != "ours" or name == "figure9"]
+    parts = ["paper", *further * name.startswith("figure")]
+    return score_files((FIGURE_STUDIES | TABLE_STUDIES)[name], parts)
 
 
 def further_methods():
@@ -43,22 +42,15 @@ def further_methods():
     return methods
 
 
-def further_code(wildcards):
-    method = find_method(FURTHER_METHODS[wildcards.part]["estimator"])
-    return code(
-        "voiron2015/scores.py", *map(Path, method.source_files())
-    )
+def propagation_code(wildcards):
+    entry = FURTHER_METHODS.get(wildcards.part)
+    files = find_method(entry["estimator"]).source_files() if entry else []
+    return code("voiron2015/scores.py", *map(Path, files))
 
 
 def plan_settings():
-    unused = (
-        "genres",
-        "n_neighbors",
-        "cosc_starts",
-        "methods",
-        "reading_runs",
-        "default_method_runs",
-    )
+    """Without what cannot touch the plan, so that it cannot rerun every job."""
+    unused = "genres n_neighbors cosc_starts methods reading_runs default_method_runs".split()
     settings = {key: value for key, value in PROPAGATION.items() if key not in unused}
     noise = {key: value for key, value in settings["noise"].items() if key != "error_rates"}
     return settings | {"runs": {"large": PROPAGATION["runs"]["large"]}, "noise": noise}

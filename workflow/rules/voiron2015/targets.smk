@@ -22,22 +22,22 @@ PROPAGATION_PLAN = f"{WORK}/propagation/plan.pickle"
 FURTHER_METHODS = further_methods()
 RUNS_A_JOB = {"counts": 1000, "small": 10, "large": 2, "strategies": 3, "noise": 10}
 FIGURE_STUDIES = {
-    "7": ["small"],
-    "8": ["counts"],
-    "9": ["small", "large"],
-    "10": ["counts", "small", "strategies"],
+    "figure7": ["small"],
+    "figure8": ["counts"],
+    "figure9": ["small", "large"],
+    "figure10": ["counts", "small", "strategies"],
+    "noise": ["noise"],
 }
-PROPAGATION_FIGURES = expand(
-    f"{RESULTS}/propagation/{{name}}.{{kind}}",
-    name=[*(f"figure{number}" for number in FIGURE_STUDIES), "noise"],
-    kind=["pdf", "png", "csv"],
-)
-BREAK_EVEN = f"{RESULTS}/propagation/break-even"
+TABLE_STUDIES = {"break-even": ["noise"], "rule3": ["counts", "small", "large"]}
+PROPAGATION_FIGURES = [
+    file
+    for name in FIGURE_STUDIES
+    for file in paths(figure_files(f"{RESULTS}/propagation/{name}"))
+]
 PROPAGATION_RESULTS = [
     *PROPAGATION_FIGURES,
-    *paths(table_files(BREAK_EVEN)),
-    *paths(page_files(f"{RESULTS}/propagation/claims")),
-    *paths(figure_files(f"{RESULTS}/propagation/readings")),
+    *(f for name in TABLE_STUDIES for f in paths(table_files(f"{RESULTS}/propagation/{name}"))),
+    *paths(claim_files("propagation")),
 ]
 
 
@@ -73,14 +73,14 @@ rule propagation_plan:
 rule propagation_scores:
     input:
         plan=PROPAGATION_PLAN,
-        code=code("voiron2015/scores.py"),
+        code=propagation_code,
     output:
         f"{WORK}/propagation/{{part}}/{{study}}/runs{{first}}-{{last}}.csv",
     log:
         f"{LOGS}/propagation/{{part}}/{{study}}/runs{{first}}-{{last}}.log",
     wildcard_constraints:
-        part="paper|readings",
-        study="counts|small|large|strategies",
+        part="paper|readings|ours|added-[^/]+",
+        study="|".join(RUNS_A_JOB),
     priority: 1
     conda:
         ENVIRONMENT
@@ -91,56 +91,10 @@ rule propagation_scores:
         seed=config["seed"],
         n_neighbors=PROPAGATION["n_neighbors"],
         cosc_starts=PROPAGATION["cosc_starts"],
+        method=lambda wildcards: FURTHER_METHODS.get(wildcards.part),
+        rates=lambda wildcards: PROPAGATION["noise"]["error_rates"] * (wildcards.study == "noise"),
     message:
         "Questions and clustering: {wildcards.part}, {wildcards.study}, runs {wildcards.first} to {wildcards.last}"
-    script:
-        "../../scripts/voiron2015/scores.py"
-
-
-rule propagation_further_scores:
-    input:
-        plan=PROPAGATION_PLAN,
-        code=further_code,
-    output:
-        f"{WORK}/propagation/{{part}}/{{study}}/runs{{first}}-{{last}}.csv",
-    log:
-        f"{LOGS}/propagation/{{part}}/{{study}}/runs{{first}}-{{last}}.log",
-    wildcard_constraints:
-        part="ours|added-[^/]+",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=30,
-    params:
-        seed=config["seed"],
-        method=lambda wildcards: FURTHER_METHODS[wildcards.part],
-    message:
-        "Questions and clustering: {wildcards.part}, {wildcards.study}, runs {wildcards.first} to {wildcards.last}"
-    script:
-        "../../scripts/voiron2015/scores.py"
-
-
-rule propagation_noise_scores:
-    input:
-        plan=PROPAGATION_PLAN,
-        code=code("voiron2015/scores.py"),
-    output:
-        f"{WORK}/propagation/paper/noise/runs{{first}}-{{last}}.csv",
-    log:
-        f"{LOGS}/propagation/paper/noise/runs{{first}}-{{last}}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=30,
-    params:
-        seed=config["seed"],
-        n_neighbors=PROPAGATION["n_neighbors"],
-        cosc_starts=PROPAGATION["cosc_starts"],
-        rates=PROPAGATION["noise"]["error_rates"],
-    message:
-        "Questions with wrong answers, runs {wildcards.first} to {wildcards.last}"
     script:
         "../../scripts/voiron2015/scores.py"
 
@@ -151,42 +105,27 @@ rule propagation_figure:
         scores=figure_scores,
         code=code("voiron2015/results.py"),
     output:
-        **figure_files(f"{RESULTS}/propagation/figure{{number}}"),
+        **figure_files(f"{RESULTS}/propagation/{{name}}"),
     log:
-        f"{LOGS}/propagation/figure{{number}}.log",
+        f"{LOGS}/propagation/{{name}}.log",
     wildcard_constraints:
-        number="|".join(FIGURE_STUDIES),
+        name="|".join(FIGURE_STUDIES),
     conda:
         ENVIRONMENT
     params:
         n_neighbors=PROPAGATION["n_neighbors"],
         cosc_starts=PROPAGATION["cosc_starts"],
     message:
-        "Figure {wildcards.number} of the propagation"
+        "Propagation: {wildcards.name}"
     script:
         "../../scripts/voiron2015/results.py"
 
 
-rule propagation_noise:
-    input:
-        plan=PROPAGATION_PLAN,
-        scores=score_files(["noise"]),
-        code=code("voiron2015/results.py"),
+use rule propagation_figure as propagation_table with:
     output:
-        f"{BREAK_EVEN}.csv",
-        f"{BREAK_EVEN}.tex",
-        **figure_files(f"{RESULTS}/propagation/noise"),
-        table=f"{BREAK_EVEN}.md",
-    log:
-        f"{LOGS}/propagation/noise.log",
-    conda:
-        ENVIRONMENT
-    params:
-        cosc_starts=PROPAGATION["cosc_starts"],
-    message:
-        "What wrong answers do to propagation"
-    script:
-        "../../scripts/voiron2015/results.py"
+        **table_files(f"{RESULTS}/propagation/{{name}}"),
+    wildcard_constraints:
+        name="|".join(TABLE_STUDIES),
 
 
 rule propagation_claims:
@@ -196,18 +135,14 @@ rule propagation_claims:
         + score_files(["small"] if GENRES == BUNDLED else ["small", "large"], ["readings"]),
         code=code("voiron2015/results.py"),
     output:
-        f"{RESULTS}/propagation/claims.csv",
-        **figure_files(f"{RESULTS}/propagation/readings"),
-        md=f"{RESULTS}/propagation/claims.md",
+        **claim_files("propagation"),
     log:
         f"{LOGS}/propagation/claims.log",
     conda:
         ENVIRONMENT
     params:
-        runs=PROPAGATION["runs"],
-        reading_runs=propagation_runs("readings"),
+        runs=propagation_runs("readings"),
         n_neighbors=PROPAGATION["n_neighbors"],
-        cosc_starts=PROPAGATION["cosc_starts"],
     message:
         "Verdicts on the propagation paper"
     script:

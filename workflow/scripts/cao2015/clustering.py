@@ -1,4 +1,4 @@
-"""The sparse-code graphs that several jobs read, and the scores of each job's arms."""
+"""The scores of one job's arms."""
 
 import warnings
 
@@ -6,9 +6,9 @@ import numpy as np
 
 from pairclust.constraints.links import Constraints
 from pairclust.methods.catalogue import find_method
-from pairclust.papers.cao2015.protocol import Repetitions
-from pairclust.papers.cao2015.runs import build_graphs, run_arms, stored_features
-from pairclust.papers.common.job import Job, load, run, store, stored
+from pairclust.papers.cao2015.data.face_set import read_faces
+from pairclust.papers.cao2015.runs import run_arms, stored_features
+from pairclust.papers.common.job import Job, run
 
 
 def face_compile(job: Job) -> None:
@@ -20,16 +20,9 @@ def face_compile(job: Job) -> None:
         method.fit(method.build(3, 0), rows, links)
 
 
-def face_graphs(job: Job) -> None:
-    features = stored_features(job.input.raw, job.input.views)
-    store(build_graphs(job.params.graphs, load(job.input.samples), features), job.output[0])
-
-
 def face_clustering(job: Job) -> None:
-    files, given = job.input, job.params
-    plan = Repetitions(job.wildcards.dataset, given.seed, given.runs)
-    data = stored(files.samples), stored_features(files.raw, files.views), stored(files.graphs)
-    run_arms(given.arms, plan, *data).to_csv(job.output[0], index=False)
+    faces, features = read_faces(job.input.faces), stored_features(job.input.raw, job.input.views)
+    run_arms(job.params.arms, job.params.plan, faces, features).to_csv(job.output[0], index=False)
 
 
 run(globals())

@@ -1,4 +1,4 @@
-"""From raw files to faces, their descriptors, and the samples that are clustered."""
+"""From raw files to faces, and from faces to their descriptors."""
 
 from typing import Any
 
@@ -7,8 +7,7 @@ import numpy as np
 from pairclust.papers.cao2015.data.face_set import read_faces, save_faces
 from pairclust.papers.cao2015.data.loading import load_faces
 from pairclust.papers.cao2015.features import Describer
-from pairclust.papers.cao2015.protocol import Repetitions, draw_samples
-from pairclust.papers.common.job import Job, run, store
+from pairclust.papers.common.job import Job, run
 
 
 def face_data(job: Job) -> None:
@@ -24,12 +23,6 @@ def face_features(job: Job) -> None:
     for file, each in ((job.output.raw, measured), (job.output.views, views)):
         rows: dict[str, Any] = {view.name: describe(view) for view in each}
         np.savez(file, **rows)
-
-
-def face_constraints(job: Job) -> None:
-    given, faces = job.params, read_faces(job.input.faces)
-    runs = Repetitions(job.wildcards.dataset, given.seed, given.repetitions)
-    store(draw_samples(faces, given.draws, runs, given.threshold), job.output[0])
 
 
 run(globals())

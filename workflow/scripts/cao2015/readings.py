@@ -2,9 +2,9 @@
 
 from functools import cache
 
+from pairclust.papers.cao2015.arms import Repetitions
 from pairclust.papers.cao2015.data.face_set import read_faces
 from pairclust.papers.cao2015.features import Describer
-from pairclust.papers.cao2015.protocol import Repetitions, draw_samples
 from pairclust.papers.cao2015.readings import reading_arms, reading_runs
 from pairclust.papers.cao2015.runs import run_arms
 from pairclust.papers.common.job import Job, run
@@ -14,10 +14,10 @@ def face_readings(job: Job) -> None:
     name, given = job.wildcards.dataset, job.params
     by_column = job.wildcards.half == "by-column"
     arms = reading_arms(name, given.role, given.settings, by_column=by_column)
-    plan = Repetitions(name, given.seed, reading_runs(name, given.settings))
-    faces, draws = read_faces(job.input.faces), sorted({arm.draw for arm in arms})
-    samples = draw_samples(faces, draws, plan, given.settings["length_threshold"])
-    scores = run_arms(arms, plan, samples, cache(Describer(faces)), {})
+    runs = reading_runs(name, given.role, given.settings)
+    plan = Repetitions(name, given.seed, runs, given.settings["length_threshold"])
+    faces = read_faces(job.input.faces)
+    scores = run_arms(arms, plan, faces, cache(Describer(faces)))
     scores.drop(columns="labels").to_csv(job.output[0], index=False)
 
 

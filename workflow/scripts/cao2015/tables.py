@@ -3,40 +3,55 @@
 import pandas as pd
 
 from pairclust.papers.cao2015 import tables
+from pairclust.papers.cao2015.ablation import ablation_runs, ablation_table
 from pairclust.papers.cao2015.arms import LINK_CONDITIONS, STEPS
 from pairclust.papers.cao2015.figures import captions
-from pairclust.papers.cao2015.scores import all_link, of_study, read_scores, summary
+from pairclust.papers.cao2015.readings import face_readings, open_points
+from pairclust.papers.cao2015.scores import (
+    MEASURES,
+    all_link,
+    of_study,
+    read_published,
+    read_scores,
+    summary,
+)
 from pairclust.papers.common.job import Job, run
-from pairclust.papers.common.markup import write_table
+from pairclust.papers.common.markup import write_csv, write_table
 
 
 def face_table(job: Job) -> None:
-    number = int(job.wildcards.number)
-    study, conditions = ("steps", STEPS) if number <= 2 else ("links", LINK_CONDITIONS)
-    scores = of_study(read_scores(job.input.scores), study)
-    published = pd.read_csv(job.input.published).query("table == @number")
-    tidy = tables.results_table(scores, published)
-    cells = tables.condition_cells(tidy, conditions, tables.added_methods(scores), published)
-    write_table(_stem(job), tidy, cells, captions.table_caption(number, scores, published))
+    name, scores = job.wildcards.name, read_scores(job.input.scores)
+    links = of_study(scores, "links")
+    if name == "embedding":
+        scores = all_link(scores).query("method == 'CMVFC' or method.str.startswith('dlib')")
+        tidy, caption = summary(scores, tables.KEYS[:-1]), captions.network_caption(scores)
+        cells = tables.condition_cells(tidy, ["All-link"], {})
+    elif name == "comparison":
+        tidy, caption = tables.comparison_table(links), captions.comparison_caption(links)
+        cells = tables.condition_cells(
+            tidy, LINK_CONDITIONS, tables.added_methods(links), tables.lead
+        )
+    else:
+        number = int(name.removeprefix("table"))
+        scores = links if number > 2 else of_study(scores, "steps")
+        roles = {name: job.params.roles[name] for name in scores["dataset"].unique()}
+        published = read_published(job.input.published, roles).query("table == @number")
+        tidy = tables.results_table(scores, published)
+        caption = captions.table_caption(number, scores, published)
+        columns, notes = LINK_CONDITIONS if number > 2 else STEPS, tables.added_methods(scores)
+        cells = tables.condition_cells(tidy, columns, notes, tables.beside_published)
+    write_table(job.output.csv.removesuffix(".csv"), tidy, cells, caption)
 
 
-def face_comparison(job: Job) -> None:
-    scores = of_study(read_scores(job.input.scores), "links")
-    tidy, notes = tables.comparison_table(scores), tables.added_methods(scores)
-    cells = tables.condition_cells(tidy, LINK_CONDITIONS, notes, cell=tables.lead)
-    write_table(_stem(job), tidy, cells, captions.comparison_caption(scores))
-
-
-def face_network_table(job: Job) -> None:
-    scores = all_link(read_scores(job.input.scores))
-    scores = scores[(scores["method"] == "CMVFC") | scores["method"].str.startswith("dlib")]
-    tidy = summary(scores, ["dataset", "method", "condition"])
-    cells = tables.condition_cells(tidy, ["All-link"], {})
-    write_table(_stem(job), tidy, cells, captions.network_caption(scores))
-
-
-def _stem(job: Job) -> str:
-    return job.output.csv.removesuffix(".csv")
+def face_ablation(job: Job) -> None:
+    settings, stem = job.params.settings, job.output.csv.removesuffix(".csv")
+    design = open_points(settings), face_readings(settings)
+    runs = ablation_runs(read_scores(job.input.readings), *design)
+    tidy = ablation_table(runs)
+    write_table(stem, tidy, tables.ablation_cells(tidy), captions.ablation_caption(runs))
+    scores = pd.concat([read_scores(job.input.scores).query("study != 'convergence'"), runs])
+    columns = ["dataset", "method", "condition", "value", "per_track", "run", *MEASURES, "study"]
+    write_csv(scores[columns].round(4), job.output.scores)
 
 
 run(globals())

@@ -23,38 +23,20 @@ def propagation_scores(job: Job) -> None:
     names, given, plan = job.wildcards, job.params, pd.read_pickle(job.input.plan)
     runs, default = range(int(names.first), int(names.last) + 1), Graph(LOCAL, given.n_neighbors)
     others = readings(given.n_neighbors) if names.part == "readings" else []
+    select = {"readings": plan.for_readings, "ours": plan.for_default_method}
     scores = []
-    for experiment in plan.for_readings(names.study) if others else plan.study(names.study):
-        graphs = sorted({graph_of(r, experiment.n_classes) for r in others} - {default}) or [
-            default
-        ]
-        clusterers = paper_clusterers(experiment, graphs, given.cosc_starts)
-        scores.append(score_runs(experiment, runs, given.seed, clusterers))
+    for one in select.get(names.part, plan.study)(names.study):
+        if given.method:
+            clusterers = further_clusterer(one, **given.method) if one.methods else {}
+        else:
+            graphs = sorted({graph_of(r, one.n_classes) for r in others} - {default}) or [default]
+            clusterers = paper_clusterers(one, graphs, given.cosc_starts)
+        if names.study == "noise":
+            named = dict(zip(one.methods, clusterers.values(), strict=True))
+            scores.append(noise_runs(one, runs, given.seed, named, sorted({0, *given.rates})))
+        elif clusterers or not given.method:
+            scores.append(score_runs(one, runs, given.seed, clusterers))
     pd.concat(scores).assign(study=names.study).to_csv(job.output[0], index=False)
-
-
-def propagation_further_scores(job: Job) -> None:
-    names, given, plan = job.wildcards, job.params, pd.read_pickle(job.input.plan)
-    runs = range(int(names.first), int(names.last) + 1)
-    experiments = plan.for_default_method if names.part == "ours" else plan.study
-    scores = pd.concat(
-        score_runs(experiment, runs, given.seed, further_clusterer(experiment, **given.method))
-        for experiment in experiments(names.study)
-        if experiment.methods
-    )
-    scores.assign(study=names.study).to_csv(job.output[0], index=False)
-
-
-def propagation_noise_scores(job: Job) -> None:
-    names, given, scores = job.wildcards, job.params, []
-    runs = range(int(names.first), int(names.last) + 1)
-    for experiment in pd.read_pickle(job.input.plan).noisy:
-        clusterers = paper_clusterers(
-            experiment, [Graph(LOCAL, given.n_neighbors)], given.cosc_starts
-        )
-        named = dict(zip(experiment.methods, clusterers.values(), strict=True))
-        scores.append(noise_runs(experiment, runs, given.seed, named, sorted({0, *given.rates})))
-    pd.concat(scores).to_csv(job.output[0], index=False)
 
 
 run(globals())

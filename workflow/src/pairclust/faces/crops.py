@@ -30,3 +30,10 @@ def cut_box(
     rows = np.clip(np.arange(y, y + height), 0, frame.shape[0] - 1)
     columns = np.clip(np.arange(x, x + width), 0, frame.shape[1] - 1)
     return resized(frame[rows].take(columns, axis=1), shape)
+
+
+def cut_round(image: Pixels, centre: np.ndarray, size: np.ndarray) -> Pixels:
+    """The crop of the box with this centre (x, y), width and height."""
+    x, y = np.round(centre - size / 2).astype(int)
+    width, height = np.ceil(size - 0.5).clip(1).astype(int)
+    return cut_box(image, x, y, width, height, CROP_SHAPE)

@@ -11,11 +11,6 @@ from pairclust.papers.cao2015.tables import KEYS, paired
 from pairclust.papers.common.readings import DEFAULT, Reading
 
 _CONFIGURED = "as configured"
-_NAMES = {
-    "centring = none": "uncentred",
-    "alpha_e = none": "without E",
-    "embedding = first": "labels from the first view",
-}
 
 
 def ablation_runs(
@@ -24,11 +19,10 @@ def ablation_runs(
     """A row for each variant and run, with its scores and their ``change in`` each metric."""
     parts = [
         means.join(change[METRICS].add_prefix("change in ")).assign(method=method, condition=name)
-        for method, name, means, change in _variants(scores, points, readings)
+        for _, own in scores.groupby("dataset", sort=False)
+        for method, name, means, change in _variants(own, points, readings)
     ]
-    runs = pd.concat(parts).reset_index().assign(study="ablation")
-    order = {key: pd.factorize(runs[key])[0] for key in ("dataset", "method")}
-    return runs.sort_values(list(order), key=lambda column: order[column.name], kind="stable")
+    return pd.concat(parts).reset_index().assign(study="ablation")
 
 
 def ablation_table(runs: pd.DataFrame) -> pd.DataFrame:
@@ -50,7 +44,7 @@ def _variants(
         (default,) = (under[reading.name] for reading in readings if DEFAULT in reading.marks)
         yield method, _CONFIGURED, default, default * np.nan
         contrasts = _contrasts([p for p in points if p.method in (method, "CMVFC")], voting)
-        for point in (point for point in points if point.method == method):
+        for point in (point for point in points if point.method == method and len(under) > 1):
             for label in list(point.values)[1:]:
                 if label in point.departures:  # The first reading, with this one change.
                     changed = {**readings[0].values, point.name: label}
@@ -62,7 +56,7 @@ def _variants(
                 name = f"{point.name.removeprefix(f'{method} ')} = {label}"
                 change = sum(weight * under[reading] for reading, weight in weights.items())
                 means = _by_run(rows[rows["reading"].isin(own)])
-                yield method, _NAMES.get(name, name), means, change
+                yield method, name, means, change
     for method, rows in of_study(scores, "ablation").groupby("method", sort=False):
         before = _by_run(rows[rows["condition"] == _CONFIGURED])
         for condition, variant in rows.groupby("condition", sort=False):

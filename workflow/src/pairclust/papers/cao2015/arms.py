@@ -31,6 +31,14 @@ class Draw(NamedTuple):
     tracks: str = CAST
 
 
+class Repetitions(NamedTuple):
+    dataset: str
+    seed: int
+    runs: int
+    length_threshold: int = 0
+    """In frames, for the draws of long tracks."""
+
+
 class Form(NamedTuple):
     """The arguments of ``descriptors.reduced``."""
 
@@ -67,6 +75,8 @@ class Arm(NamedTuple):
     options: dict[str, Any]
     draw: Draw
     links: str
+    unit: str
+    """What the scores count: faces or tracks."""
     graphs: tuple[Graph, ...] = ()
     views: tuple[View, ...] = ()
     needs_links: bool = False

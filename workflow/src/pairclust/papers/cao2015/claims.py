@@ -1,173 +1,164 @@
-"""Cao's claims: one record each, in ``CLAIMS``."""
+"""Cao's claims: one record each, in ``CLAIMS``. docs/faces.md gives the paper's words for each.
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+A claim has a function of one data set's scores. It gives a value a run, or says what is lacking.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pairclust.papers.cao2015.arms import LONG_CAST, WITH_FALSE
-from pairclust.papers.cao2015.data.catalogue import original_of
-from pairclust.papers.cao2015.methods import BASELINE, EXTRA, METHODS, of_kind
+from pairclust.papers.cao2015.arms import LONG_CAST, STEPS, WITH_FALSE
+from pairclust.papers.cao2015.data.catalogue import is_simulated
+from pairclust.papers.cao2015.methods import BASELINE, METHODS, of_kind
 from pairclust.papers.cao2015.scores import (
-    MEASURES,
     METRICS,
     all_link,
     by_feature,
     by_sampling_number,
     of_study,
 )
-from pairclust.papers.common.claims import Claim, Test, claims_table, weakest
+from pairclust.papers.common.claims import Claim, Effect
 
-HARMLESS_LOSS = 5
-CONVERGED = 95
-NOTES = [
-    "Differences are in percentage points, with all links unless a row says otherwise. Each "
-    "published figure is from the paper's own data set for that role, so on other data only its "
-    "sign is put to the test.",
-    f"Robust means a loss of under {HARMLESS_LOSS} points; the paper's own loss to false tracks, "
-    f"on its real faces, is 4.9. Converged means {CONVERGED}% of the rise that the traced "
-    "iterations give. Of the many tests on sampling numbers, the weakest is shown.",
-]
-
-Cell = tuple[str, str]
-"""A method and a condition."""
+Values = pd.Series | pd.DataFrame | str
+_STEPS = dict(zip(STEPS, ("no links", "sparse coding", "spectral step", "both"), strict=True))
+_BASELINE_CHOICES = tuple(f"{name} {key}" for name, m in METHODS.items() for key in m.open_settings)
 
 
-class Runs:
-    """One data set's scores under one reading, and the paper's for its role."""
-
-    def __init__(self, name: str, role: str, scores: pd.DataFrame, published: pd.DataFrame) -> None:
-        self.name, self.original = name, original_of(role)
-        papers = [method for method, record in METHODS.items() if record.kind != EXTRA]
-        self.scores = scores[(scores["dataset"] == name) & scores["method"].isin(papers)]
-        theirs = published[published["dataset"] == self.original]
-        self._published = theirs.set_index(["method", "condition", "metric"])["mean"].to_dict()
-        self._by_run = self.scores.set_index("run")[METRICS]
-        self._cells = self.scores.groupby(["study", "method", "condition"]).indices
-
-    def lead(self, study: str, first: Cell, second: Cell, what: str) -> Iterator[Test]:
-        """That one cell scores above another, in each metric."""
-        rows = [self._cells.get((study, *cell), []) for cell in (first, second)]
-        for metric in METRICS:
-            ours, rival = (self._by_run[metric].iloc[own] for own in rows)
-            a, b = (self._published.get((*cell, metric), np.nan) for cell in (first, second))
-            theirs = "" if np.isnan(a - b) else f"{a - b:+.2f} ({self.original})"
-            lacks = "needs both methods' scores" if ours.empty or rival.empty else ""
-            yield Test(self.name, f"{metric}, {what}", theirs, ours - rival, above=0, lacks=lacks)
+class Scores(NamedTuple):
+    ours: pd.DataFrame
+    """Under one reading."""
+    printed: pd.DataFrame
 
 
-def runs_of(scores: pd.DataFrame, roles: Mapping[str, str], published: pd.DataFrame) -> list[Runs]:
-    """What a claim is tested on."""
-    return [Runs(name, role, scores, published) for name, role in roles.items()]
+def claim(
+    text: str, measure: str, effect: Callable[..., Values], *given: Any, **rest: Any
+) -> Claim:
+    """``effect`` is applied to each data set's scores, and to the paper's for the same role."""
+
+    def tests(scores: Scores) -> Iterator[Effect]:
+        for name, rows in scores.ours.groupby("dataset", sort=False):
+            ours = effect(rows, *given)
+            if isinstance(ours, str):
+                yield Effect(name, no_vote=ours)
+                continue
+            theirs = effect(scores.printed[scores.printed["dataset"] == name], *given)
+            published = np.nan if isinstance(theirs, str) else float(np.min(theirs))
+            yield Effect(name, ours, published, "simulated tracks" * is_simulated(name))
+
+    return Claim(text, measure, tests, **{"ignores": _BASELINE_CHOICES, **rest})
 
 
-def blind_to_baselines(
-    scores: pd.DataFrame, roles: Mapping[str, str], published: pd.DataFrame
-) -> list[str]:
-    """The claims whose tests stay as they are when the baselines become unbeatable."""
-    lift = 1000 * scores["method"].isin(of_kind(BASELINE))
-    lifted = scores.assign(**{measure: scores[measure] + lift for measure in MEASURES})
-    worlds = [runs_of(each, roles, published) for each in (scores, lifted)]
-    return [
-        claim.text
-        for claim in CLAIMS
-        if pd.DataFrame.equals(*(claims_table([claim], world) for world in worlds))
-    ]
+def _by_run(rows: pd.DataFrame, by: str, metrics: list[str]) -> pd.DataFrame:
+    """A column for each value of ``by``, with the mean of the metrics over its rows."""
+    return rows[metrics].mean(axis=1).groupby([rows["run"], rows[by]]).mean().unstack()
 
 
-def on_each(tests: Callable[..., Iterable[Test]], *given: Any) -> Callable[[Any], Iterator[Test]]:
-    """A claim's tests, from a function of one data set's ``Runs`` and of ``given``."""
-    return lambda sets: (test for runs in sets for test in tests(runs, *given))
+def _leads(table: pd.DataFrame, first: str, rivals: list[str]) -> pd.DataFrame:
+    return table[rivals].rsub(table[first], axis=0).add_prefix("over ")
 
 
-def step_beats(runs: Runs, better: str, *others: str) -> Iterator[Test]:
-    for worse in others:
-        for method in ("CS-VFC", "CMVFC"):
-            what = f"{method}: {better} less {worse}"
-            yield from runs.lead("steps", (method, better), (method, worse), what)
+def _step_gain(rows: pd.DataFrame, metrics: list[str], step: str, *others: str) -> Values:
+    table = _by_run(of_study(rows, "steps"), "condition", metrics).rename(columns=_STEPS)
+    return _leads(table, step, list(others))
 
 
-def beats(runs: Runs, method: str, *rivals: str) -> Iterator[Test]:
-    for rival in rivals:
-        cells = (method, "All-link"), (rival, "All-link")
-        yield from runs.lead("links", *cells, f"{method} less {rival}")
+def _lead(rows: pd.DataFrame, metrics: list[str], *rivals: str) -> Values:
+    table = _by_run(all_link(rows), "method", metrics)
+    return _leads(table, "CMVFC", [rival for rival in rivals if rival in table])
 
 
-def _beats_each_view(runs: Runs) -> Iterator[Test]:
-    rows = by_feature(runs.scores)
-    for metric, published in zip(METRICS, ("about +4 over the best view", ""), strict=True):
-        ours = _by_run(rows, metric, method="CMVFC")
-        for view in rows.loc[rows["method"] == "CS-VFC", "condition"].unique():
-            lead = ours - _by_run(rows, metric, method="CS-VFC", condition=view)
-            yield Test(
-                runs.name, f"{metric}, CMVFC less CS-VFC on {view}", published, lead, above=0
-            )
+def _lead_over_views(rows: pd.DataFrame) -> Values:
+    table = _by_run(by_feature(rows).query("method in ('CS-VFC', 'CMVFC')"), "condition", ["NMI"])
+    return _leads(table, "all", list(table.columns.drop("all"))) if "lbp" in table else "one view"
 
 
-def _robust_to_sampling(runs: Runs) -> Iterator[Test]:
-    rows, usual = by_sampling_number(runs.scores), all_link(runs.scores)["per_track"].iloc[0]
-    ours = rows[rows["method"] == "CMVFC"].pivot(index="run", columns="per_track", values="NMI")
-    if len(ours.columns) == 1:
-        yield Test(runs.name, "NMI", "", lacks="needs a second sampling number")
-        return
-    yield weakest(
-        Test(
-            runs.name,
-            f"NMI at its worst other number, {number}, less that at {usual}",
-            "no figure",
-            ours[number] - ours[usual],
-            above=-HARMLESS_LOSS,
-        )
-        for number in ours.columns.drop(usual)
-    )
-    yield weakest(
-        Test(
-            runs.name,
-            f"NMI lead where it is least: over {rival}, at {number} faces a track",
-            "ahead throughout",
-            ours[number] - _by_run(own, "NMI"),
-            above=0,
-        )
-        for (rival, number), own in rows[rows["method"] != "CMVFC"].groupby(["method", "per_track"])
-    )
+def _lead_over_numbers(rows: pd.DataFrame) -> Values:
+    if of_study(rows, "sampling").empty:
+        return "only one sampling number"
+    rows = by_sampling_number(rows)
+    if rows["drawn_per_track"].max() < rows["per_track"].max() / 2:
+        return "tracks too short to sample more faces"
+    table = _by_run(rows, "method", ["NMI"])
+    return _leads(table, "CMVFC", list(table.columns.drop("CMVFC")))
 
 
-def _robust_to_false_tracks(runs: Runs) -> Iterator[Test]:
-    rows = of_study(runs.scores, "errors")
-    if len(rows):
-        real = rows.assign(score=100 * rows["Accuracy"] / rows["RealFaces"])
-        change = _by_run(real, "score", condition=WITH_FALSE)
-        change -= _by_run(real, "score", condition=LONG_CAST)
-        measure = "Accuracy on the real faces, with false tracks less without"
-        lacks = "needs tracks labelled not-a-face" if (rows["RealFaces"] == 100).all() else ""
-        yield Test(runs.name, measure, "-4.9 (tbbt)", change, above=-HARMLESS_LOSS, lacks=lacks)
+def _cost_of_false_tracks(rows: pd.DataFrame) -> Values:
+    rows = of_study(rows, "errors")
+    if rows.empty or (rows["RealFaces"] == 100).all():
+        return "no false tracks"
+    table = _by_run(rows.eval("real = 100 * Accuracy / RealFaces"), "condition", ["real"])
+    return table[WITH_FALSE] - table[LONG_CAST]
 
 
-def _converges(runs: Runs) -> Iterator[Test]:
-    traces = np.loadtxt(of_study(runs.scores, "convergence")["objective"], ndmin=2).T
-    reached = 100 * (1 - (traces[-1] - traces[5]) / np.maximum(traces[-1] - traces[0], 1e-9))
-    measure = f"% of the objective's rise in {len(traces) - 1} iterations that 5 reach"
-    yield Test(runs.name, measure, "stable after 3", reached, above=CONVERGED)
+def _convergence(rows: pd.DataFrame) -> Values:
+    rows = of_study(rows, "convergence")
+    if rows.empty:
+        return "no trace of the objective"
+    traces = np.loadtxt(rows["objective"], ndmin=2).T
+    left = (traces[-1] - traces[5]) / np.maximum(traces[-1] - traces[0], 1e-9)
+    return pd.Series(100 * (1 - left), rows["run"])
 
 
-def _by_run(rows: pd.DataFrame, metric: str, **wanted: str) -> pd.Series:
-    for column, value in wanted.items():
-        rows = rows[rows[column] == value]
-    return rows.set_index("run")[metric]
-
-
+_ACCURACY, _BOTH = ["Accuracy"], "points of NMI and accuracy"
 CLAIMS = (
-    Claim("Constraints help in the sparse representation", on_each(step_beats, "PCInSR", "NoPC")),
-    Claim("Constraints help in the spectral clustering", on_each(step_beats, "PCInSC", "NoPC")),
-    Claim(
-        "Constraints help most in both steps", on_each(step_beats, "PCInBoth", "PCInSR", "PCInSC")
+    claim(
+        "Links help in the sparse coding",
+        "points of accuracy gained",
+        *(_step_gain, _ACCURACY, "sparse coding", "no links"),
+        on_average=True,
     ),
-    Claim("CMVFC beats CS-VFC", on_each(beats, "CMVFC", "CS-VFC")),
-    Claim("CMVFC beats the best single view", on_each(_beats_each_view)),
-    Claim("CMVFC beats FeatConcate", on_each(beats, "CMVFC", "FeatConcate")),
-    Claim("CMVFC beats every baseline", on_each(beats, "CMVFC", *of_kind(BASELINE))),
-    Claim("CMVFC is robust to the sampling number", on_each(_robust_to_sampling)),
-    Claim("CMVFC is robust to detection errors", on_each(_robust_to_false_tracks)),
-    Claim("CMVFC converges within five iterations", on_each(_converges)),
+    claim(
+        "Links help in the spectral step",
+        "points of accuracy gained",
+        *(_step_gain, _ACCURACY, "spectral step", "no links"),
+        on_average=True,
+    ),
+    claim(
+        "Links help most in both steps",
+        f"{_BOTH} over the next best",
+        *(_step_gain, METRICS, "both", "no links", "sparse coding", "spectral step"),
+        on_average=True,
+    ),
+    claim("Three descriptors beat pixels alone", _BOTH, _lead, METRICS, "CS-VFC"),
+    claim(
+        "Three descriptors beat the best one",
+        "points of NMI",
+        _lead_over_views,
+        on_average=True,
+        published=4,
+    ),
+    claim(
+        "CMVFC beats concatenated descriptors",
+        "points of accuracy",
+        _lead,
+        _ACCURACY,
+        "FeatConcate",
+    ),
+    claim(
+        "CMVFC beats every baseline",
+        "points of accuracy over the best",
+        *(_lead, _ACCURACY, *of_kind(BASELINE)),
+        ignores=(),
+    ),
+    claim(
+        "CMVFC leads across sample sizes",
+        "points of NMI over the next best",
+        _lead_over_numbers,
+        on_average=True,
+        ignores=(),
+    ),
+    claim(
+        "CMVFC withstands false tracks",
+        "change in accuracy on the real faces, in points",
+        _cost_of_false_tracks,
+        above=-9.8,  # The paper's -4.9 lies midway between this and no loss.
+    ),
+    claim(
+        "CMVFC converges in five iterations",
+        "% of the objective's rise that five reach",
+        _convergence,
+        above=95,
+    ),
 )

@@ -1,8 +1,8 @@
 """The embeddings behind Cao's figures 2 and 8."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,9 @@ from pairclust.core.types import FloatArray, IntArray
 from pairclust.faces import VIEWS
 from pairclust.graphs.coregularisation import ROW_ERROR, LinkedGraph, objective, sweeps
 from pairclust.graphs.spectral import unit_rows
-from pairclust.papers.cao2015.arms import TRACED_SWEEPS, Arm, Graph
+from pairclust.papers.cao2015.arms import TRACED_SWEEPS, Arm
 from pairclust.papers.cao2015.protocol import Sample
+from pairclust.papers.cao2015.runs import Features, coded
 
 MULTI_VIEW = "multi-view"
 
@@ -30,14 +31,13 @@ class Embeddings(NamedTuple):
     by_sweep: list[FloatArray]
 
 
-def trace_embeddings(
-    arm: Arm, samples: Sequence[Sample], graphs: Mapping[tuple[Graph, int], Any]
-) -> Embeddings:
+def trace_embeddings(arm: Arm, samples: Sequence[Sample], features: Features) -> Embeddings:
     """``arm`` is CMVFC's. Rows have unit length, as k-means gets them."""
     alpha, beta, gamma, last = (arm.options[key] for key in ("alpha", "beta", "gamma", "n_sweeps"))
     spearman, objectives, first = [], [], None
-    for run, sample in enumerate(samples):
-        linked = LinkedGraph.each([graphs[g, run] for g in arm.graphs], sample.links, alpha, beta)
+    for sample in samples:
+        graphs = [coded(graph, sample, features) for graph in arm.graphs]
+        linked = LinkedGraph.each(graphs, sample.links, alpha, beta)
         with serial_libraries():
             all_stages = sweeps(linked, sample.n_people, gamma)
             stages = list(islice(all_stages, max(last, TRACED_SWEEPS) + 1))

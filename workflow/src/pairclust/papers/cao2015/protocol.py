@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,8 +11,10 @@ from pairclust.core.scores import majority_by_track, matched_accuracy, nmi
 from pairclust.core.seeds import derive_seed
 from pairclust.core.types import IntArray
 from pairclust.faces.sampling import recut_tracks, sample_faces
-from pairclust.papers.cao2015.arms import CAST, WITH_FALSE, Draw
+from pairclust.papers.cao2015.arms import CAST, WITH_FALSE, Draw, Repetitions
 from pairclust.papers.cao2015.data.face_set import NOT_A_FACE, OTHER_PERSON, FaceSet
+
+PAPERS_FALSE_SHARE = 100 * 21 / 267
 
 
 @dataclass(frozen=True)
@@ -42,28 +43,16 @@ class Sample:
         return self.links if kind == "all" else Constraints(len(self.indices))
 
 
-Samples = dict[Draw, list[Sample]]
-"""For each draw, one sample a repetition."""
-
-
-class Repetitions(NamedTuple):
-    dataset: str
-    seed: int
-    runs: int
-
-
-def draw_samples(
-    faces: FaceSet, draws: list[Draw], plan: Repetitions, length_threshold: int | None = None
-) -> Samples:
-    """The draws of one repetition share their random numbers, so they differ little."""
+def draw_samples(faces: FaceSet, draws: list[Draw], plan: Repetitions) -> dict[Draw, list[Sample]]:
+    """A sample a repetition. The draws of one share their random numbers, so they differ little."""
     links = Constraints.from_tracks(faces.tracks, faces.frames)
-    samples: Samples = {}
+    samples = {}
     for draw in draws:
         wanted = faces.labels >= 0
         if draw.tracks == WITH_FALSE:
             wanted |= faces.labels == NOT_A_FACE
         if draw.tracks != CAST:
-            wanted &= np.isin(faces.tracks, long_tracks(faces, length_threshold or 0))
+            wanted &= np.isin(faces.tracks, long_tracks(faces, plan.length_threshold))
         seeds = (derive_seed(plan.seed, "sample", plan.dataset, run) for run in range(plan.runs))
         samples[draw] = [_sample(faces, links, wanted, draw.per_track, seed) for seed in seeds]
     return samples
@@ -78,25 +67,26 @@ def _sample(
     if faces.recut:
         indices, tracks = recut_tracks(faces.labels, faces.recut, rng)
         links = Constraints.from_tracks(tracks)
+    if faces.cast:
+        wanted = wanted & np.isin(faces.labels, rng.choice(len(faces.people), faces.cast, False))
     chosen = sample_faces(tracks, per_track, rng)
     chosen = chosen[wanted[indices[chosen]]]
     rows = indices[chosen]
     return Sample(rows, faces.labels[rows], tracks[chosen], links.subset(chosen))
 
 
-def score(sample: Sample, labels: IntArray) -> dict[str, float]:
-    """In percent. A false face is always wrong, and is left out of the NMI."""
-    real = sample.labels >= 0
-    by_track = (majority_by_track(values, sample.tracks) for values in (sample.labels, labels))
+def score(sample: Sample, labels: IntArray, unit: str = "faces") -> dict[str, float]:
+    """In percent, of faces or of tracks. A false one is always wrong, and is not in the NMI."""
+    by_track = [majority_by_track(values, sample.tracks) for values in (sample.labels, labels)]
+    truth, found = by_track if unit == "tracks" else (sample.labels, labels)
+    real = truth >= 0
     return {
-        "NMI": 100 * nmi(sample.labels[real], labels[real]),
-        "Accuracy": 100 * matched_accuracy(sample.labels, labels),
+        "NMI": 100 * nmi(truth[real], found[real]),
+        "Accuracy": 100 * matched_accuracy(truth, found),
         "TrackAccuracy": 100 * matched_accuracy(*by_track),
         "RealFaces": 100 * float(real.mean()),
+        "drawn_per_track": len(labels) / len(by_track[0]),
     }
-
-
-PAPERS_FALSE_SHARE = 100 * 21 / 267
 
 
 def error_curve(faces: FaceSet) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from math import ceil, lcm
 from typing import Any, NamedTuple
 
 from pairclust.papers.cao2015.arms import Arm, View
-from pairclust.papers.cao2015.data.catalogue import BUNDLED, tier
+from pairclust.papers.cao2015.data.catalogue import BUNDLED, DATA_SETS, tier
 from pairclust.papers.cao2015.methods import BASELINE, METHODS, of_kind
 from pairclust.papers.cao2015.studies import JOBS, FacePlan
 from pairclust.papers.common.readings import DEFAULT, Choice, Reading, design
@@ -53,6 +53,7 @@ def open_points(settings: Mapping[str, Any]) -> list[OpenPoint]:
         OpenPoint("Gabor", ("features", "gabor_response"), _labelled("magnitude", "even-odd")),
         OpenPoint("beta", ("clustering", "beta"), _labelled(0.1, 0), "0"),
         OpenPoint("embedding", ("clustering", "labels_from"), _labelled("stacked", "first")),
+        OpenPoint("scoring unit", ("scoring_unit",), _labelled("faces", "tracks")),
     ]
     for name, method in METHODS.items():
         if not settings["baselines"].get(name):  # Else the user has settled them.
@@ -85,8 +86,10 @@ def reading_arms(
 ) -> list[Arm]:
     """Of the readings that centre by column, or of the rest: the two share no PCA."""
     settings, arms = _with_two_numbers(dataset, role, settings), []
+    every = tier(dataset) != BUNDLED or settings["readings"]["bundled"]["every_reading"]
     for reading in face_readings(settings):
-        if (reading.values["centring"] == "by column") != by_column:
+        in_half = (reading.values["centring"] == "by column") == by_column
+        if not (in_half and (every or DEFAULT in reading.marks)):
             continue
         plan = FacePlan(dataset, role, read_as(reading, settings))
         own = [arm for job in JOBS.values() for arm in plan.arms(job) if _is_claimed(arm)]
@@ -96,16 +99,20 @@ def reading_arms(
     return arms
 
 
-def reading_runs(dataset: str, settings: Mapping[str, Any]) -> int:
+def reading_runs(dataset: str, role: str, settings: Mapping[str, Any]) -> int:
+    """A set whose cast is drawn anew varies far more from run to run, and gets all of them."""
+    runs = FacePlan(dataset, role, settings).runs
+    if dataset in DATA_SETS and DATA_SETS[dataset].cast:
+        return runs
     own = settings["readings"]["bundled"] if tier(dataset) == BUNDLED else settings["readings"]
-    return min(settings["repetitions"], own["repetitions"])
+    return min(runs, own["repetitions"])
 
 
 def _with_two_numbers(dataset: str, role: str, settings: Mapping[str, Any]) -> dict[str, Any]:
-    """The tables' sampling number and the farthest other: all would take many times longer."""
+    """The tables' sampling number, and the lowest below it or else the highest: all take hours."""
     plan = FacePlan(dataset, role, settings)
-    usual, others = plan.draw.per_track, [draw.per_track for draw in plan.draws["sampling"]]
-    others.sort(key=lambda number: -abs(number - usual))
+    usual, others = plan.draw.per_track, plan.other_numbers
+    others = [number for number in others if number < usual] or others[::-1]
     if tier(dataset) == BUNDLED:
         usual = min(usual, settings["readings"]["bundled"]["per_track"])
         others = [usual + 1]

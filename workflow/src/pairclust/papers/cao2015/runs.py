@@ -1,7 +1,7 @@
 """Arms, run on every repetition, and the sparse-code graphs that they share."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -14,13 +14,18 @@ from pairclust.core.threads import serial_libraries
 from pairclust.core.types import FloatArray
 from pairclust.graphs.sparse_coding import subspace_graph
 from pairclust.methods.catalogue import find_method
-from pairclust.papers.cao2015.arms import CAVEATS, Arm, Draw, Graph, View
-from pairclust.papers.cao2015.protocol import Repetitions, Sample, Samples, score
+from pairclust.papers.cao2015.arms import CAVEATS, Arm, Draw, Graph, Repetitions, View
+from pairclust.papers.cao2015.data.face_set import FaceSet
+from pairclust.papers.cao2015.protocol import Sample, draw_samples, score
 
 Features = Callable[[View], FloatArray]
 """All faces' rows in a view."""
-Graphs = Mapping[tuple[Graph, int], sparse.csr_array]
-"""By graph and repetition."""
+_COLUMNS = [
+    *("dataset", "reading", "study", "method", "condition", "value", "per_track", "run"),
+    *("NMI", "Accuracy", "TrackAccuracy", "RealFaces", "drawn_per_track"),
+    *("has_cannot_links", "uses_pairs", "caveat", "labels", "objective"),
+]
+_method = cache(find_method)
 
 
 def stored_features(raw: str, reduced: str) -> Features:
@@ -48,34 +53,15 @@ def coded(graph: Graph, sample: Sample, features: Features) -> sparse.csr_array:
         )
 
 
-def build_graphs(graphs: Iterable[Graph], samples: Samples, features: Features) -> Graphs:
-    """One whose links have a simpler name is left to that name."""
-    return {
-        (graph, run): coded(graph, sample, features)
-        for graph in graphs
-        for run, sample in enumerate(samples[graph.draw])
-        if sample.in_effect(graph.links) == graph.links
-    }
-
-
-_COLUMNS = [
-    *("dataset", "reading", "study", "method", "condition", "value", "per_track", "run"),
-    *("NMI", "Accuracy", "TrackAccuracy", "RealFaces"),
-    *("has_cannot_links", "uses_pairs", "caveat", "labels", "objective"),
-]
-_method = cache(find_method)
-
-
 def run_arms(
-    arms: Sequence[Arm], plan: Repetitions, samples: Samples, features: Features, graphs: Graphs
+    arms: Sequence[Arm], plan: Repetitions, faces: FaceSet, features: Features
 ) -> pd.DataFrame:
-    """A row for each arm and repetition. Graphs that are not given are worked out."""
-    rows = {}
+    """A row for each arm and repetition."""
+    rows, samples = {}, draw_samples(faces, sorted({arm.draw for arm in arms}), plan)
     for run in range(plan.runs):
         drawn = {draw: each[run] for draw, each in samples.items()}
-        given = {graph: weights for (graph, r), weights in graphs.items() if r == run}
         seed = derive_seed(plan.seed, "clustering", plan.dataset, run)
-        repetition = _Repetition(drawn, features, given, seed)
+        repetition = _Repetition(drawn, features, seed)
         for place, arm in enumerate(arms):
             if outcome := repetition.outcome(arm):
                 where = {"dataset": plan.dataset, "per_track": arm.draw.per_track, "run": run}
@@ -86,10 +72,9 @@ def run_arms(
 class _Repetition:
     """Arms that come to the same thing on its samples are fitted once."""
 
-    def __init__(
-        self, samples: dict[Draw, Sample], features: Features, graphs: dict[Any, Any], seed: int
-    ) -> None:
-        self._samples, self._features, self._graphs, self._seed = samples, features, graphs, seed
+    def __init__(self, samples: dict[Draw, Sample], features: Features, seed: int) -> None:
+        self._samples, self._features, self._seed = samples, features, seed
+        self._graphs: dict[Graph, sparse.csr_array] = {}
         self._outcomes: dict[str, dict[str, Any]] = {}
         firsts: dict[bytes, Draw] = {}
         self._twin = {d: firsts.setdefault(s.indices.tobytes(), d) for d, s in samples.items()}
@@ -107,7 +92,9 @@ class _Repetition:
         key = repr((arm.estimator, options, draw, links, graphs, arm.views))
         if key not in self._outcomes:
             self._outcomes[key] = self._fit(arm._replace(links=links, graphs=graphs), sample)
-        return self._outcomes[key]
+        outcome = self._outcomes[key]
+        scores = score(sample, outcome["labels"], arm.unit)
+        return outcome | scores | {"labels": _text(outcome["labels"])}
 
     def _fit(self, arm: Arm, sample: Sample) -> dict[str, Any]:
         for graph in arm.graphs:
@@ -129,11 +116,10 @@ class _Repetition:
             else:
                 warnings.warn(warning.message, stacklevel=1)
         return {
-            **score(sample, labels),
             "caveat": caveat,
             "has_cannot_links": sample.has_cannot_links,
             "uses_pairs": method.uses_pairs,
-            "labels": _text(labels),
+            "labels": labels,
             "objective": _text(getattr(model, "objective_trace_", ()) if arm.graphs else ()),
         }
 

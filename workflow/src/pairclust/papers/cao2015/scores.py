@@ -1,15 +1,19 @@
 """Stored scores, regrouped as the tables, figures and claims need them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
 from pairclust.core.types import IntArray
+from pairclust.papers.cao2015.arms import LONG_CAST, WITH_FALSE
+from pairclust.papers.cao2015.data.catalogue import original_of
 from pairclust.papers.cao2015.methods import METHODS
 
 METRICS = ["NMI", "Accuracy"]
 MEASURES = [*METRICS, "TrackAccuracy", "RealFaces"]
+PRINTED_ERRORS = {WITH_FALSE: (64.04, 100 - 7.86), LONG_CAST: (74.39, 100.0)}
+"""The paper's accuracy on tbbt with false tracks and without, and the share of real ones."""
 _TEXT = ("dataset", "method", "condition", "reading", "caveat", "labels", "objective")
 
 
@@ -21,6 +25,24 @@ def read_scores(files: Iterable[str]) -> pd.DataFrame:
     places = {name: i for i, name in enumerate(dict.fromkeys([*METHODS, *scores["method"]]))}
     order = np.lexsort((scores["method"].map(places), pd.factorize(scores["dataset"])[0]))
     return scores.iloc[order].reset_index(drop=True)
+
+
+def read_published(file: str, roles: Mapping[str, str]) -> pd.DataFrame:
+    """The paper's tables, with a row for each of our data sets that has the same role."""
+    ours = pd.DataFrame({"dataset": list(roles), "published_on": map(original_of, roles.values())})
+    table = pd.read_csv(file).rename(columns={"dataset": "published_on", "mean": "published"})
+    return ours.merge(table.drop(columns="std"), on="published_on")
+
+
+def printed_scores(published: pd.DataFrame) -> pd.DataFrame:
+    """The paper's figures in the form of ours, as two equal runs, since it gives no others."""
+    rows = published.assign(study=np.where(published["table"] <= 2, "steps", "links"))
+    keys = ["dataset", "study", "method", "condition"]
+    parts = [rows.pivot(index=keys, columns="metric", values="published").reset_index()]
+    for name in rows.loc[rows["published_on"] == "tbbt", "dataset"].unique():
+        cells = [(name, "errors", "CMVFC", tracks, *x) for tracks, x in PRINTED_ERRORS.items()]
+        parts.append(pd.DataFrame(cells, columns=[*keys, "Accuracy", "RealFaces"]))
+    return pd.concat([part.assign(run=run) for part in parts for run in (0, 1)], ignore_index=True)
 
 
 def labels_of(text: str) -> IntArray:

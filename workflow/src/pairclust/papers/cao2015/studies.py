@@ -2,13 +2,11 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from pairclust.faces import VIEWS
 from pairclust.papers.cao2015.arms import (
-    CAST,
     LINK_CONDITIONS,
     LONG_CAST,
     STEPS,
@@ -18,8 +16,10 @@ from pairclust.papers.cao2015.arms import (
     Draw,
     Form,
     Graph,
+    Repetitions,
     View,
 )
+from pairclust.papers.cao2015.data.catalogue import BUNDLED, tier
 from pairclust.papers.cao2015.methods import (
     BASELINE,
     EXTRA,
@@ -59,16 +59,19 @@ class FacePlan:
     """One data set's studies; ``settings`` is the ``faces`` section of the config."""
 
     def __init__(self, dataset: str, role: str, settings: Mapping[str, Any]) -> None:
-        self.role, self._settings = role, settings
-        self.methods = configured_methods(settings)
+        self.dataset, self.role, self._settings = dataset, role, settings
+        self.methods, self._unit = configured_methods(settings), settings["scoring_unit"]
+        self.runs = settings["repetitions"]
+        if tier(dataset) == BUNDLED:
+            self.runs = min(self.runs, settings["bundled_repetitions"])
         own = settings["datasets"].get(dataset, {})
         self.draw = Draw(own.get("per_track", settings["per_track"][role]))
         numbers = settings["sampling_numbers"] + settings["more_sampling_numbers"].get(dataset, [])
-        self.draws = {
-            "main": [self.draw],
-            "sampling": [Draw(number) for number in sorted(set(numbers) - {self.draw.per_track})],
-            "errors": [self.draw._replace(tracks=tracks) for tracks in (WITH_FALSE, LONG_CAST)],
-        }
+        self.other_numbers = sorted(set(numbers) - {self.draw.per_track})
+
+    def repetitions(self, seed: int, studies: Container[str] = ()) -> Repetitions:
+        threshold = self._settings["length_threshold"] if "errors" in studies else 0
+        return Repetitions(self.dataset, seed, self.runs, threshold)
 
     def arms(self, studies: Studies) -> list[Arm]:
         return [
@@ -78,18 +81,6 @@ class FacePlan:
             for method in methods
             for arm in getattr(self, f"_{study}")(method)
         ]
-
-    @cached_property
-    def stored_graphs(self) -> dict[str, list[Graph]]:
-        """The graphs that several jobs read, by the job that makes them."""
-        first, rest = (
-            {graph for arm in self.arms(JOBS[job]) for graph in arm.graphs}
-            for job in ("table1", "subspace")
-        )
-        return {"intensity": sorted(first, key=repr), "others": sorted(rest - first, key=repr)}
-
-    def draw_set(self, draw: Draw) -> str:
-        return "main" if draw == self.draw else "sampling" if draw.tracks == CAST else "errors"
 
     def view(self, name: str, *, raw: bool = False) -> View:
         given = dict(self._settings["features"])
@@ -115,7 +106,7 @@ class FacePlan:
         seen = tuple(self.view(name, raw=record.raw) for name in names)
         given = {key: self._settings["clustering"][key] for key in record.settings}
         options = {**given, **record.arguments, **options}
-        arm = Arm("", method, condition, record.estimator, options, draw, links)
+        arm = Arm("", method, condition, record.estimator, options, draw, links, self._unit)
         if record.kind != SUBSPACE:
             return arm._replace(views=seen, needs_links=record.needs_links)
         parts: Iterable[tuple[View, ...]] = [seen] if views == "concatenated" else zip(seen)
@@ -137,8 +128,7 @@ class FacePlan:
 
     def _sampling(self, method: str) -> Iterator[Arm]:
         """The tables' own number is in the study of links."""
-        for draw in self.draws["sampling"]:
-            yield self.arm(method, draw=draw)._replace(value=draw.per_track)
+        return (self.arm(method, draw=Draw(n))._replace(value=n) for n in self.other_numbers)
 
     def _weights(self, method: str) -> Iterator[Arm]:
         for name in ("alpha", "beta", "gamma"):
@@ -151,7 +141,8 @@ class FacePlan:
         )
 
     def _errors(self, method: str) -> Iterator[Arm]:
-        return (self.arm(method, draw.tracks, draw=draw) for draw in self.draws["errors"])
+        for tracks in (WITH_FALSE, LONG_CAST):
+            yield self.arm(method, tracks, draw=self.draw._replace(tracks=tracks))
 
     def _ablation(self, method: str) -> Iterator[Arm]:
         """The two variants that no claim rests on, each after its configured arm."""

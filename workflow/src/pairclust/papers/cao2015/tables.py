@@ -1,6 +1,6 @@
 """Cao's Tables I to V and those that we add: tidy data frames, and their cells to read."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -15,13 +15,9 @@ ADDED, PAIRLESS = "not in the paper", "runs without pairs"
 
 
 def results_table(scores: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
-    """A published figure joins our row only on its own data set; otherwise it has its own row."""
-    ours = summary(scores, KEYS[:-1])
-    theirs = published[[*KEYS, "mean"]].rename(columns={"mean": "published"})
-    joined = ours.merge(theirs, how="left", on=KEYS)
-    alone = theirs[~theirs.set_index(KEYS).index.isin(ours.set_index(KEYS).index)]
-    table = pd.concat([joined, alone], ignore_index=True)
-    return table.astype({"runs": "Int64"})[[*KEYS, "mean", "std", "runs", "published"]]
+    """Each of our rows has the paper's figure for that role, and the data set that it is from."""
+    theirs = published[[*KEYS, "published", "published_on", "note"]]
+    return summary(scores, KEYS[:-1]).merge(theirs, how="left", on=KEYS)
 
 
 def added_methods(scores: pd.DataFrame) -> dict[str, str]:
@@ -63,44 +59,39 @@ def lead(row: Any) -> str:
     return f"{_change(row.lead, row)} {row.ahead}:{row.behind}"
 
 
+def beside_published(row: Any) -> str:
+    printed = f" [{row.published:.2f}{DAGGER * pd.notna(row.note)}]"
+    return spread(row) + printed * pd.notna(row.published)
+
+
 def condition_cells(
     tidy: pd.DataFrame,
     conditions: Iterable[str],
     notes: Mapping[str, str],
-    published: pd.DataFrame | None = None,
     cell: Callable[[Any], str] = spread,
 ) -> pd.DataFrame:
-    """A column a condition. The paper's rows follow ours, and are marked as its."""
-    ours = tidy[tidy["runs"].notna()]
-    names = ours["method"].replace({name: f"{name} ({note})" for name, note in notes.items()})
-    parts = [ours.assign(method=names, cell=list(map(cell, ours.itertuples())))]
-    if published is not None:
-        figures = [cell(row) + DAGGER * pd.notna(row.note) for row in published.itertuples()]
-        parts.append(published.assign(dataset=published["dataset"] + " (published)", cell=figures))
-    rows, keys = pd.concat(parts), ["dataset", "method", "metric"]
+    """A column a condition."""
+    names = tidy["method"].replace({name: f"{name} ({note})" for name, note in notes.items()})
+    rows = tidy.assign(method=names, cell=list(map(cell, tidy.itertuples())))
+    if "published_on" in rows:
+        rows["dataset"] += " [" + rows.groupby("dataset")["published_on"].transform("first") + "]"
+    keys = ["dataset", "method", "metric"]
     wide = rows.pivot(index=keys, columns="condition", values="cell")
     order = pd.MultiIndex.from_frame(rows[keys].drop_duplicates())
     wide = wide.reindex(index=order, columns=list(conditions)).fillna(DASH).reset_index()
-    return _without_repeats(wide, keys[:2])
+    return wide.rename(columns={"dataset": "data set"})
 
 
 def ablation_cells(tidy: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for names, own in tidy.groupby(KEYS[:-1], sort=False):
-        row = dict(zip(["dataset", "method", "variant"], names, strict=True))
+        row = dict(zip(["data set", "method", "variant"], names, strict=True))
         for one in own.itertuples():
             row[one.metric] = spread(one)
             row[f"change in {one.metric}"] = "" if pd.isna(one.change) else _change(one.change, one)
         rows.append(row)
-    return _without_repeats(pd.DataFrame(rows), KEYS[:2])
+    return pd.DataFrame(rows)
 
 
 def _change(mean: float, row: Any) -> str:
     return f"{mean:+z.1f} [{row.low:+z.1f}, {row.high:+z.1f}]"
-
-
-def _without_repeats(cells: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
-    shown = cells.copy()
-    for depth, column in enumerate(columns, start=1):
-        shown.loc[cells.duplicated(list(columns[:depth])), column] = ""
-    return shown.rename(columns={"dataset": "data set"}).rename_axis(columns=None)

@@ -1,16 +1,18 @@
 """One look for every figure."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
-from matplotlib.figure import Figure
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, FigureBase
+from numpy.typing import ArrayLike
 
-from pairclust.papers.common.markup import write_csv
+from pairclust.papers.common.markup import markdown_text, write_csv
 
 PAGE_WIDTH = 7.2
 """Inches across two journal columns."""
@@ -48,15 +50,28 @@ _SETTINGS: dict[Any, Any] = {
 def journal_figure(
     stem: str | Path, plotted: pd.DataFrame, height: float, caption: str
 ) -> Iterator[Figure]:
-    """Yield a figure; then save it, captioned, as ``stem`` .pdf and .png, and its data as .csv."""
+    """Yield a figure; then save it as ``stem`` .png and .pdf, its caption as .md, its data as .csv.
+
+    Pages show the caption as text. Only the PDF, which stands alone, has it drawn in.
+    """
     with mpl.rc_context(_SETTINGS):
-        lines = textwrap.wrap(caption, 140, break_on_hyphens=False)
-        caption_height = 0.115 * len(lines) + 0.08
-        figure = Figure(figsize=(PAGE_WIDTH, height + caption_height))
-        share = caption_height / (height + caption_height)
-        figure.set_layout_engine("constrained", rect=(0, share, 1, 1 - share))
-        figure.text(0.01, share * 0.92, "\n".join(lines), fontsize=6.5, va="top")
+        figure = Figure(figsize=(PAGE_WIDTH, height), layout="constrained")
         yield figure
-        figure.savefig(f"{stem}.pdf", metadata={"CreationDate": None})
         figure.savefig(f"{stem}.png")
+        lines = textwrap.fill(caption, 140, break_on_hyphens=False)
+        figure.text(0.01, -0.1 / height, lines, fontsize=6.5, va="top")
+        figure.savefig(f"{stem}.pdf", metadata={"CreationDate": None}, bbox_inches="tight")
+    Path(f"{stem}.md").write_text(markdown_text(caption) + "\n", encoding="utf-8")
     write_csv(plotted, f"{stem}.csv")
+
+
+def mark_printed(axes: Axes, x: ArrayLike, y: ArrayLike, colour: Any = BLACK) -> None:
+    """A figure that the paper prints, from its own data."""
+    look: dict[str, Any] = {"marker": "*", "s": 55, "ec": "white", "lw": 0.3, "zorder": 4}
+    axes.scatter(x, y, color=colour, label="printed in the paper", **look)
+
+
+def legend_above(figure: FigureBase, panels: Iterable[Axes], **look: Any) -> None:
+    """One legend for these panels, with each label once."""
+    keys = {k: h for ax in panels for h, k in zip(*ax.get_legend_handles_labels(), strict=True)}
+    figure.legend(keys.values(), keys, loc="outside upper center", **{"ncols": 5, **look})

@@ -1,133 +1,123 @@
-"""The results of both papers together: the verdicts, and one page of everything."""
+"""Both papers together: one page of everything, and the same as the pages under docs/results."""
 
 import base64
 import re
-from collections.abc import Callable, Iterable, Sequence
-from html import escape
-from importlib.resources import files as package_files
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
+from jinja2 import Template
 from markdown_it import MarkdownIt
 
-from pairclust.papers.common.markup import markdown_table
-from pairclust.papers.common.verdicts import RULE, curve_points, read_readings, verdicts
+from pairclust.papers.common.claims import RULE
+from pairclust.papers.common.findings import Paper
+from pairclust.papers.common.markup import markdown_table, markdown_text
 
-PAPERS = {"faces": "Cao et al. 2015", "propagation": "Voiron et al. 2015"}
-"""By the name of the results' folder."""
-VERDICT_COLUMNS = ["paper", "claim", "verdict", "readings", "readings_holding", "depends_on"]
-_WIDTH, _HEIGHT = 104, 34
-
-
-def all_verdicts(results: Path) -> pd.DataFrame:
-    """``VERDICT_COLUMNS`` and the evidence, from each paper's ``readings.csv``."""
-    return pd.concat(
-        verdicts(read_readings(results / folder / "readings.csv")).assign(paper=paper)
-        for folder, paper in PAPERS.items()
-    )
+Papers = Mapping[str, Paper]
+"""By the name of their folder of results."""
+_NOTICE = "<!-- Written by `snakemake docs`. -->\n"
+_SHOWS_FACES = "figure3.md"
 
 
-def verdict_table(found: pd.DataFrame) -> str:
-    cells = found.assign(
-        paper=found["paper"].mask(found["paper"].duplicated(), ""),
-        verdict=list(map(_worded, found["verdict"], found["depends_on"])),
-    )
-    return markdown_table(cells[["paper", "claim", "verdict", "evidence"]])
+def opening(papers: Papers) -> str:
+    return "\n".join(paper.opening() for paper in papers.values())
 
 
-def joined_claims(results: Path) -> str:
-    """The verdicts, their rule, the curves, and every test under the default reading."""
+def claims_page(results: Path, papers: Papers) -> str:
+    """The verdicts, their rule, and the evidence for each."""
     parts = [
-        "# What reproduced\n",
-        verdict_table(all_verdicts(results)),
-        f"## The rule\n\n{RULE}\n",
+        _heading(papers),
+        opening(papers),
+        f"![Effects](effects.png)\n\n{_text(results / 'effects.md')}",
     ]
-    for folder in PAPERS:
-        title, body = _demoted(results / folder / "claims.md").split("\n", 1)
-        parts += [title, f"\n![Each claim under each reading]({folder}/readings.png)", body]
+    parts.append(f"## The rule\n\n{RULE}")
+    parts += [re.sub(r"(?m)^#", "##", _text(results / folder / "claims.md")) for folder in papers]
     return "\n".join(parts)
 
 
-def results_markdown(files: Iterable[Path], address: Callable[[Path], str]) -> str:
-    """Tables (.md) and figures (.png), each under its name."""
-    parts = []
-    for file in files:
-        name = re.sub(r"(\d+)$", r" \1", file.stem).capitalize()
-        body = f"![{name}]({address(file)})\n" if file.suffix == ".png" else _text(file)
-        parts.append(f"## {name}\n\n{body}")
-    return "\n".join(parts)
-
-
-def summary_page(results: Path, files: Sequence[Path]) -> str:
-    """HTML that needs no other file. It opens with the verdicts."""
-    parts = [f"# How a verdict is reached\n\n{RULE}\n"]
-    parts += [
-        f"## {paper}\n\n![Each claim under each reading]({_embedded(curve)})\n"
-        for folder, paper in PAPERS.items()
-        for curve in [results / folder / "readings.png"]
-    ]
-    parts += [
-        f"# {paper}\n\n{results_markdown((f for f in files if f.parent.name == folder), _embedded)}"
-        for folder, paper in PAPERS.items()
-    ]
-    parts += ["# Every test\n", *(_demoted(results / folder / "claims.md") for folder in PAPERS)]
-    parts.append(provenance_markdown(results))
-    opening = "".join(_verdict_cards(results / folder, paper) for folder, paper in PAPERS.items())
-    page = (package_files("pairclust.papers.common") / "summary.html").read_text(encoding="utf-8")
-    body = MarkdownIt("js-default").render("\n".join(parts))
-    return page.replace(
-        "<!-- results -->", f'<div class="papers">{opening}</div><main>{body}</main>'
+def summary_page(results: Path, papers: Papers, captions: Sequence[Path]) -> str:
+    """HTML that needs no other file. ``captions`` are the .md files of the tables and figures."""
+    sections: dict[str, tuple[str, Iterable[tuple[str, str]]]] = {}
+    for folder, paper in papers.items():
+        own = (_exhibit(file) for file in captions if file.parent.name == folder)
+        sections[f"{paper.name}: claims"] = markdown_text(paper.samples), paper.evidence()
+        sections[f"{paper.name}: tables and figures"] = "", own
+    sections["How a verdict is reached"] = RULE, []
+    sections["Versions and data"] = "", [("Packages and checksums", _provenance(results))]
+    return Template(_text(Path(__file__).with_suffix(".html")), autoescape=True).render(
+        opening=f"{_heading(papers)}\n{opening(papers)}",
+        effects=f"![Effects](effects.png)\n\n{_text(results / 'effects.md')}",
+        sections=sections,
+        html=lambda markdown: _html(markdown, results),
     )
 
 
-def provenance_markdown(results: Path) -> str:
-    return f"# Versions and data\n\n{markdown_table(pd.read_csv(results / 'provenance.csv'))}"
+def write_docs(
+    root: Path, results: Path, papers: Papers, captions: Sequence[Path], benchmarks: Sequence[Path]
+) -> None:
+    """A benchmark that was not run keeps its page, and its block in the README."""
+    pages = {"claims.md": _text(results / "claims.md")}
+    for folder, paper in papers.items():
+        own = (_exhibit(f) for f in captions if f.parent.name == folder and f.name != _SHOWS_FACES)
+        parts = "".join(f"\n## {title}\n\n{text}" for title, text in own)
+        pages[f"{folder}.md"] = f"# {paper.name}\n{parts}"
+    pages["provenance.md"] = f"# Versions and data\n\n{_provenance(results)}"
+    pages |= {f"benchmark/{page.name}": _text(page) for page in benchmarks}
+    for name, text in pages.items():
+        (page := root / "docs/results" / name).parent.mkdir(parents=True, exist_ok=True)
+        page.write_text(_NOTICE + text, encoding="utf-8")
+        for figure in re.findall(r"(?m)^!\[\w+\]\((.*)\)$", text):
+            (page.parent / figure).parent.mkdir(exist_ok=True)
+            shutil.copyfile((results / name).parent / figure, page.parent / figure)
+    extracts = {page.stem: page.with_suffix(".readme.md") for page in benchmarks}
+    blocks = {name: _text(file) for name, file in extracts.items() if file.exists()}
+    if (readme := root / "README.md").exists():
+        readme.write_text(_filled(_text(readme), blocks | {"verdicts": opening(papers)}), "utf-8")
 
 
-def _verdict_cards(folder: Path, paper: str) -> str:
-    table = read_readings(folder / "readings.csv")
-    found, tested = verdicts(table), table.loc[table["runs"] > 0, "dataset"].unique()
-    tally = ", ".join(f"{word}: {n}" for word, n in found["verdict"].value_counts().items())
-    cards = [
-        f'<li><b class="{row.verdict.split()[0]}">{row.verdict}</b><div>{escape(row.claim)}'
-        f"<small>{escape(f'Depends on {row.depends_on}. ' if row.depends_on else '')}"
-        f"{escape(row.evidence)}</small></div>"
-        f"{_small_curve(table[table['claim'] == row.claim])}</li>"
-        for row in found.itertuples()
-    ]
-    heading = f"<h2>{paper} <small>{tally}</small></h2>"
-    data = f"<small>Tested on {escape('; '.join(tested))}.</small>"
-    return f"<section>{heading}{data}<ul>{''.join(cards)}</ul></section>"
+def _filled(text: str, blocks: Mapping[str, str]) -> str:
+    """With each block between ``<!-- name -->`` and ``<!-- /name -->``."""
+    for name, block in blocks.items():
+        marked = f"<!-- {name} -->\n\n{block}\n<!-- /{name} -->".replace("\\", "\\\\")
+        text = re.sub(f"<!-- {name} -->.*?<!-- /{name} -->", marked, text, flags=re.DOTALL)
+    return text
 
 
-def _small_curve(rows: pd.DataFrame) -> str:
-    points = curve_points(rows)
-    if points.empty:
-        return "<svg></svg>"
-    low, high = min(points["margin"].min(), 0), max(points["margin"].max(), 0)
-
-    def height(margin: float) -> str:
-        return f"{_HEIGHT - 3 - (_HEIGHT - 6) * (margin - low) / (high - low or 1):.1f}"
-
-    marks = [
-        f'<circle class="{point.verdict}{"" if point.votes else " voteless"}" r="1.8" '
-        f'cx="{_WIDTH * (x + 0.5) / len(points):.1f}" cy="{height(point.margin)}"/>'
-        for x, point in enumerate(points.itertuples())
-    ]
-    line = f'<path d="M0 {height(0)}H{_WIDTH}"/>'
-    return f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}">{line}{"".join(marks)}</svg>'
+def _heading(papers: Papers) -> str:
+    warnings = "".join(f"\n> {markdown_text(p.warning)}\n" for p in papers.values() if p.warning)
+    return f"# A trial run\n{warnings}" if warnings else "# What reproduced\n"
 
 
-def _worded(verdict: str, depends_on: str) -> str:
-    return f"{verdict} on {depends_on}" if depends_on else verdict
+def _exhibit(file: Path) -> tuple[str, str]:
+    """A table's or figure's title, which is its caption's first sentence, and all that follows."""
+    title, text = re.split(r"(?<=[^\dIV])\.\s", _text(file), maxsplit=1)
+    if (figure := file.with_suffix(".png")).exists():
+        text = f"![{file.stem}]({file.parent.name}/{figure.name})\n\n{text}"
+    return title, text
 
 
-def _embedded(file: Path) -> str:
-    return "data:image/png;base64," + base64.b64encode(file.read_bytes()).decode()
+def _html(markdown: str, results: Path) -> str:
+    """Pictures are embedded. A cell carries its column's name, for screens too narrow for a row."""
+    parser, header = MarkdownIt("js-default"), []
+    tokens = parser.parse(markdown)
+    for token, inner in pairwise(tokens):
+        if token.type == "table_open":
+            header = []
+        elif token.type == "th_open":
+            header.append("".join(child.content for child in inner.children or ()))
+        elif token.type == "td_open":
+            token.attrSet("data-column", header[0])
+            header.append(header.pop(0))
+        for image in (child for child in token.children or () if child.type == "image"):
+            content = base64.b64encode((results / str(image.attrs["src"])).read_bytes()).decode()
+            image.attrSet("src", f"data:image/png;base64,{content}")
+    return parser.renderer.render(tokens, parser.options, {})
 
 
-def _demoted(page: Path) -> str:
-    return re.sub(r"^#", "##", _text(page), flags=re.MULTILINE)
+def _provenance(results: Path) -> str:
+    return markdown_table(pd.read_csv(results / "provenance.csv", dtype=str))
 
 
 def _text(file: Path) -> str:

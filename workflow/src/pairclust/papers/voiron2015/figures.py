@@ -18,9 +18,18 @@ from pairclust.papers.common.style import (
     PURPLE,
     VERMILION,
     journal_figure,
+    legend_above,
+    mark_printed,
 )
 from pairclust.papers.voiron2015.noise import FALSE_SHARE
-from pairclust.papers.voiron2015.protocol import COUNTS, KEYS, OURS, RANDOM, Experiment
+from pairclust.papers.voiron2015.protocol import (
+    COUNTS,
+    KEYS,
+    OURS,
+    PRINTED_GAINS,
+    RANDOM,
+    Experiment,
+)
 
 _RULES = {
     0: ("no propagation", BLACK, ":", "^"),
@@ -47,9 +56,10 @@ def figure7(stem: str, scores: pd.DataFrame, sets: Sequence[Experiment], note: s
         for x, y in [p.features.T]
     )
     caption = (
-        "Figure 7. Partition quality on two-class sets of 100 points, rebuilt from the paper's "
-        "description. Questions are drawn at random from the pairs still unknown; the axis is "
-        f"linear up to 100 and logarithmic beyond. {_spread(curves)} {note}"
+        "Figure 7. Partition quality on two classes. The sets have 100 points, and are rebuilt "
+        "from the paper's description. Questions are drawn at random from the pairs still unknown; "
+        "the axis is linear up to 100 and logarithmic beyond. The paper has three rules perfect "
+        f"before the star. {_spread(curves)} {note}"
     )
     height = 1.5 * (1 + len(methods))
     with journal_figure(stem, pd.concat([curves, points]), height, caption) as figure:
@@ -62,6 +72,7 @@ def figure7(stem: str, scores: pd.DataFrame, sets: Sequence[Experiment], note: s
             scatter.set_axis_off()
             for axes, method in zip(panels, methods, strict=True):
                 _ari_panel(axes, curves[curves["dataset"] == experiment.name], method, "rules")
+                mark_printed(axes, 100, 1)
                 _linear_then_log(axes, 100, [0, 50, 100, 1000])
         _label_grid(figure, grid[1:], methods)
 
@@ -70,8 +81,8 @@ def figure8(stem: str, counts: pd.DataFrame, names: Sequence[str]) -> None:
     curves = _summary(counts, ["known", "by_rule_3"], dataset=names, strategy=[RANDOM])
     curves = curves[(curves["measure"] == "known") | (curves["rules"] == 3)]
     caption = (
-        "Figure 8. Pairs known after random questions on 100 points, the asked ones included, out "
-        "of 4,950. Rules 1 and 2 build on each pair that rule 3 adds. " + _spread(curves)
+        "Figure 8. Pairs known after random questions. There are 4,950 among 100 points, and the "
+        "asked ones count. Rules 1 and 2 build on each pair that rule 3 adds. " + _spread(curves)
     )
     with journal_figure(stem, curves, 2.7, caption) as figure:
         panels = figure.subplots(1, 2, sharey=True)
@@ -80,20 +91,25 @@ def figure8(stem: str, counts: pd.DataFrame, names: Sequence[str]) -> None:
             _curves(axes, rows[rows["measure"] == "known"], "rules")
             _curve(axes, rows[rows["measure"] == "by_rule_3"], _RULE_3)
             _count_axes(axes, f"{k} classes ({name})")
+        mark_printed(panels[1], [140] * 3, [1035, 338, 2191], [BLUE, ORANGE, VERMILION])
         panels[0].set_ylabel("pairs known")
-        _legend(figure, panels[0])
+        legend_above(figure, panels)
 
 
-def figure9(stem: str, scores: pd.DataFrame, sets: Sequence[Experiment], note: str) -> None:
-    """``sets`` are the two small sets and then the large one."""
+def figure9(
+    stem: str, scores: pd.DataFrame, sets: Sequence[Experiment], budget: int | None, note: str
+) -> None:
+    """``sets`` are two small ones and a large one, on which ``budget`` stands for 50,000."""
     methods, kept = _methods(scores), {"dataset": [p.name for p in sets], "strategy": [RANDOM]}
     curves = _summary(scores, methods, **kept)
     caption = (
-        "Figure 9. Partition quality with more than two classes, after random questions. The small "
+        "Figure 9. Partition quality on more than two classes. Questions are random. The small "
         "sets' axes are linear up to 300 and logarithmic beyond; the large set's ends where rules "
         "1 and 2 know every pair in every run. Where rule 3 adds nothing, its curve lies on that "
         f"of two rules. {_spread(curves)} {note}"
     )
+    if budget:
+        caption += " A star is the paper's gain from two rules, applied to our ARI without them."
     ours = _summary(scores, [OURS] if OURS in scores else [], **kept)
     if len(ours):
         caption += f" {OURS} is ours, on the pairs of three rules, over the first {_runs(ours)}."
@@ -108,6 +124,12 @@ def figure9(stem: str, scores: pd.DataFrame, sets: Sequence[Experiment], note: s
                     axes.plot(rows["questions"], rows["mean"], color=GREEN, label=f"{OURS} (ours)")
                 if experiment is sets[-1]:
                     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+                    if budget and method in PRINTED_GAINS:
+                        where = curves[["dataset", "measure", "rules", "questions"]]
+                        before = curves[(where == (experiment.name, method, 0, budget)).all(axis=1)]
+                        mark_printed(
+                            axes, budget, before["mean"] * (1 + PRINTED_GAINS[method] / 100)
+                        )
                 else:
                     _linear_then_log(axes, 300, [0, 100, 200, 300, 3000])
         _label_grid(figure, grid, methods)
@@ -125,7 +147,8 @@ def figure10(
         "Figure 10. Ways to choose the questions. Left: pairs known on the two-class set, as in "
         "the paper; with rule 3, linked and guided questions both place one point each and their "
         "curves coincide. Middle and right: partition quality under all three rules; the right "
-        "axis is linear up to 100 and logarithmic beyond. Guided questions involve no chance. "
+        "axis is linear up to 100 and logarithmic beyond. Guided questions are ours: they place "
+        "the item farthest from those already placed. "
         f"{_spread(curves)} {note}"
     )
     with journal_figure(stem, curves, 0.3 + 2 * len(methods), caption) as figure:
@@ -134,6 +157,7 @@ def figure10(
             _curves(left, known[known["rules"] == rules], "strategy")
             _count_axes(left, f"{names[0]}: {_RULES[rules][0]}")
             left.set_ylabel("pairs known")
+        mark_printed(grid[1, 0], [20, 20], [30, 210], [VERMILION, GREEN])
         for left in grid[2:, 0]:
             left.set_axis_off()
         for (middle, right), method in zip(grid[:, 1:], methods, strict=True):
@@ -142,7 +166,7 @@ def figure10(
                 axes.set(title=fill(f"{name}: {method}", 31), xlabel="questions", ylabel="ARI")
             _linear_then_log(right, 100, [0, 50, 100, 300, 1000])
             right.autoscale(axis="y")
-        _legend(figure, grid[0, 0])
+        legend_above(figure, grid.flat)
 
 
 def noise_figure(stem: str, rows: pd.DataFrame, sets: Sequence[Experiment], note: str) -> None:
@@ -150,7 +174,7 @@ def noise_figure(stem: str, rows: pd.DataFrame, sets: Sequence[Experiment], note
     curves = groups.agg(mean="mean", std="std", runs="count").round(6).reset_index()
     measures = [FALSE_SHARE, *rows.loc[rows["measure"] != FALSE_SHARE, "measure"].unique()]
     caption = (
-        "Ours, not the paper's: an annotator who errs. Each answer is wrong with the given chance, "
+        "Beyond the paper: an annotator who errs. Each answer is wrong with the given chance, "
         "and every arm has the same budget of random questions. Top: the false share of the pairs "
         "that were inferred, not asked; the grey line is the annotator's own. An answer that "
         "contradicts earlier ones is dropped where rule 3 finds that, and for a method that "
@@ -242,10 +266,4 @@ def _label_grid(
             axes.tick_params(labelleft=False)
     for axes in grid[-1]:
         axes.set_xlabel(across)
-    _legend(figure, grid[0][0])
-
-
-def _legend(figure: Figure, axes: Axes) -> None:
-    figure.legend(
-        *axes.get_legend_handles_labels(), loc="outside upper center", ncols=4, handlelength=3
-    )
+    legend_above(figure, grid.flat)

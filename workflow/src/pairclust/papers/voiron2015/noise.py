@@ -13,7 +13,7 @@ from pairclust.constraints.links import Constraints, from_blocks, known_blocks
 from pairclust.core.seeds import derive_seed
 from pairclust.papers.common.claims import interval
 from pairclust.papers.voiron2015.protocol import Clusterer, Experiment, question_draws, scorer
-from pairclust.questions.random_pairs import distinct_questions
+from pairclust.papers.voiron2015.questions import distinct_questions
 
 FALSE_SHARE = "% of propagated pairs that are false"
 

@@ -1,6 +1,6 @@
 """Voiron's protocol: ask, propagate, and cluster at each budget of questions."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -13,17 +13,18 @@ from pairclust.constraints.links import Constraints, from_blocks, known_blocks
 from pairclust.core.scores import ari
 from pairclust.core.seeds import derive_seed
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.papers.voiron2015.readings import Graph
-from pairclust.questions.guided import GuidedQuestions
-from pairclust.questions.random_pairs import (
-    Pair,
+from pairclust.papers.voiron2015.questions import (
     distinct_questions,
+    guided_questions,
     linked_questions,
     random_questions,
 )
+from pairclust.papers.voiron2015.readings import Graph
 
 ACTIVE_CLUSTERING = "Active Clustering"
 METHODS = (ACTIVE_CLUSTERING, "COSC")
+PRINTED_GAINS = {ACTIVE_CLUSTERING: 650, "COSC": 21}
+"""The paper's gains in ARI from two rules on the 26 genres, in percent."""
 RANDOM, LINKED, GUIDED = "random", "random linked", "guided"
 OURS = "ConstrainedSpectral"
 KEYS = ["study", "dataset", "strategy", "rules", "run", "questions"]
@@ -73,7 +74,12 @@ def interview(experiment: Experiment, arm: Arm, seed: int, run: int) -> Intervie
     rng = question_draws(experiment, seed, run)
     if arm.rules == 0:
         return _without_rules(experiment, rng)
-    closure, questions = _questions(experiment, arm, rng)
+    nothing = known_blocks(Constraints(len(experiment.classes)))
+    closure = Closure(nothing, experiment.n_classes if arm.rules == 3 else None)
+    if arm.strategy == GUIDED:
+        questions = guided_questions(closure, experiment.features)
+    else:
+        questions = {RANDOM: random_questions, LINKED: linked_questions}[arm.strategy](closure, rng)
     classes = experiment.classes.tolist()
 
     def ask(count: int | None) -> int:
@@ -149,20 +155,6 @@ def read_scores(files: Iterable[str]) -> pd.DataFrame:
 
 def question_draws(experiment: Experiment, seed: int, run: int) -> np.random.Generator:
     return np.random.default_rng(derive_seed(seed, "questions", experiment.name, run))
-
-
-def _questions(
-    experiment: Experiment, arm: Arm, rng: np.random.Generator
-) -> tuple[Closure, Iterator[Pair]]:
-    nothing, k = (
-        Constraints(len(experiment.classes)),
-        experiment.n_classes if arm.rules == 3 else None,
-    )
-    if arm.strategy == GUIDED:
-        guide = GuidedQuestions([experiment.features], nothing, k)
-        return guide.closure, iter(guide.next_pair, None)
-    closure = Closure(known_blocks(nothing), k)
-    return closure, {RANDOM: random_questions, LINKED: linked_questions}[arm.strategy](closure, rng)
 
 
 def _without_rules(experiment: Experiment, rng: np.random.Generator) -> Interview:

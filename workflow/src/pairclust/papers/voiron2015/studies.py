@@ -59,6 +59,7 @@ class Plan(NamedTuple):
             "small": [*self.rings, self.disc, self.three_genres],
             "large": [self.all_genres, self.equal_classes],
             "strategies": [replace(self.digits, settles=False)],
+            "noise": self.noisy,
         }[name]
 
     def for_readings(self, study: str) -> list[Experiment]:

@@ -27,6 +27,8 @@ class DataSet(NamedTuple):
     """The files that an original needs."""
     counts: Mapping[str, int] = {}
     """The paper's numbers of people, tracks and faces."""
+    cast: int = 0
+    """If not 0, each repetition draws this many of its people."""
 
 
 _ORL = "made from the ORL photographs (AT&T Laboratories Cambridge)"
@@ -72,6 +74,14 @@ DATA_SETS = {
         "public_sets",
         "tears-of-steel-faces.csv",
     ),
+    "youtube-40": DataSet(
+        "web",
+        PUBLIC,
+        "a few frames of each of four videos of 40 people in YouTube Faces (Wolf, Hassner and "
+        "Maoz 2011), from whom each repetition draws eight",
+        "public_sets",
+        cast=8,
+    ),
     "yale-b-8": DataSet(
         "web",
         PUBLIC,
@@ -102,6 +112,10 @@ def tier(name: str) -> str:
 
 def caption(name: str) -> str:
     return DATA_SETS[name].caption if name in DATA_SETS else "your own faces"
+
+
+def is_simulated(name: str) -> bool:
+    return caption(name).startswith("simulated")
 
 
 def notice(name: str, role: str, raw_dir: str | Path) -> str:

@@ -31,6 +31,8 @@ class FaceSet:
     """Height and width of the intensity descriptor."""
     recut: tuple[int, int] | None = None
     """For still photographs: (tracks a person, faces a track), cut anew in each repetition."""
+    cast: int = 0
+    """If not 0, each repetition draws this many of the people."""
     views: dict[str, FloatArray] = field(default_factory=dict)
     """Descriptors that came with the data, by the names in ``VIEWS``; else they are computed."""
 
@@ -69,5 +71,6 @@ def read_faces(path: str | Path) -> FaceSet:
             frames=stored.get("frames"),
             intensity_shape=tuple(stored["intensity_shape"].tolist()),
             recut=tuple(stored["recut"].tolist()) if "recut" in stored else None,
+            cast=int(stored["cast"]),
             views={view: stored[view] for view in VIEWS if view in stored},
         )

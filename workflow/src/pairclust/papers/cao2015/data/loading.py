@@ -22,6 +22,7 @@ def load_faces(name: str, raw_dir: str | Path, seed: int, spec: Spec = None) -> 
     if record := DATA_SETS.get(name):
         if record.intensity_shape and not faces.views:
             faces = replace(faces, intensity_shape=record.intensity_shape)
+        faces = replace(faces, cast=record.cast)
         _compare_with_paper(name, faces)
     return faces
 

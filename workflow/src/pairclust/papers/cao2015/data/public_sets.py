@@ -10,10 +10,11 @@ import pandas as pd
 from scipy.io import loadmat
 
 from pairclust.core.types import IntArray, Pixels
-from pairclust.faces.crops import CROP_SHAPE, cut_box
+from pairclust.faces.crops import CROP_SHAPE, cut_box, cut_round, read_image
 from pairclust.papers.cao2015.data.face_set import FaceSet, numbered_labels
 from pairclust.papers.cao2015.data.locations import FaceFiles
 
+_LOOSENESS = 1.2  # Landmarks end at the brows, and Cao takes "a loose face crop".
 _YALE_PEOPLE = 8
 _YALE_CUT = (6, 10)
 # Tears of Steel is stored 852 wide, and does not flag its aspect.
@@ -21,7 +22,27 @@ _DISPLAY: dict[str, Any] = {"width": 1152, "height": 480}
 
 
 def load(files: FaceFiles, seed: int) -> FaceSet:
-    return {"tears-of-steel": _tears_of_steel}.get(files.name, _square_faces)(files)
+    readers = {"tears-of-steel": _tears_of_steel, "youtube-40": _youtube_frames}
+    return readers.get(files.name, _square_faces)(files)
+
+
+def _youtube_frames(files: FaceFiles) -> FaceSet:
+    """``NAME_<video><digit>.jpg`` is a frame of that video. Its face is cut round 68 landmarks."""
+    landmarks = {
+        file.name.partition("_")[0]: pd.read_csv(file, index_col=0)
+        for file in files.data
+        if file.suffix == ".csv"
+    }
+    distinct = {file.read_bytes(): file for file in files.data if file.suffix == ".jpg"}
+    frames, images = sorted(distinct.values(), key=lambda file: file.name), []
+    for file in frames:
+        points = landmarks[file.parent.name].loc[file.name].to_numpy().reshape(-1, 2)
+        centre = (points.min(axis=0) + points.max(axis=0)) / 2
+        size = np.full(2, _LOOSENESS * np.ptp(points, axis=0).max())
+        images.append(cut_round(read_image(file, files.name), centre, size))
+    labels, people = numbered_labels(file.stem.rpartition("_")[0] for file in frames)
+    tracks = np.unique([file.stem[:-1] for file in frames], return_inverse=True)[1]
+    return FaceSet(np.stack(images), labels, people, tracks)
 
 
 def _square_faces(files: FaceFiles) -> FaceSet:

@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 import numpy as np
 
 from pairclust.core.types import Pixels
-from pairclust.faces.crops import CROP_SHAPE, cut_box, read_image
+from pairclust.faces.crops import cut_round, read_image
 from pairclust.files.number_cells import numbers
 from pairclust.files.source import Source
 from pairclust.files.tables import table_below
@@ -39,7 +39,7 @@ def _aligned_faces(person: Path) -> Iterator[tuple[Path, Pixels]]:
     for path in person.glob("*/[!.]*.[jJ][pP][gG]"):
         image = read_image(path, person.name)
         size = np.array([image.shape[1], image.shape[0]])
-        yield path, _cut_round(image, size / 2, size / _ALIGNED_ENLARGEMENT)
+        yield path, cut_round(image, size / 2, size / _ALIGNED_ENLARGEMENT)
 
 
 def _framed_faces(person: Path) -> Iterator[tuple[Path, Pixels]]:
@@ -60,13 +60,7 @@ def _framed_faces(person: Path) -> Iterator[tuple[Path, Pixels]]:
                 f"{place}: a box of {size[0]:g} x {size[1]:g} round ({centre[0]:g}, {centre[1]:g}) "
                 f"is no face in a frame of {frame[0]} x {frame[1]}"
             )
-        yield path, _cut_round(image, centre, size)
-
-
-def _cut_round(image: Pixels, centre: np.ndarray, size: np.ndarray) -> Pixels:
-    x, y = np.round(centre - size / 2).astype(int)
-    width, height = np.ceil(size - 0.5).clip(1).astype(int)
-    return cut_box(image, x, y, width, height, CROP_SHAPE)
+        yield path, cut_round(image, centre, size)
 
 
 def _playing_order(path: Path) -> tuple[str, list[int], str]:

@@ -11,8 +11,8 @@ from pairclust.papers.cao2015.tables import DAGGER, PAIRLESS, added_methods
 
 NUMERALS = {1: "I", 2: "II", 3: "III", 4: "IV", 5: "V"}
 _STEPS = (
-    "with the links in neither step (NoPC), in the sparse representation (PCInSR), in the "
-    "spectral clustering (PCInSC) and in both"
+    "The links are used in neither step (NoPC), in the sparse coding (PCInSR), in the spectral "
+    "step (PCInSC) or in both. CS-VFC is CMVFC on the pixels alone."
 )
 
 
@@ -25,18 +25,26 @@ def protocol(scores: pd.DataFrame) -> str:
     sampled = ", ".join(f"{number} for {name}" for name, number in numbers.items())
     runs = " or ".join(map(str, scores.groupby("dataset")["run"].nunique().unique()))
     return (
-        f"Percent, mean and standard deviation of {runs} repetitions, scored "
-        f"on the sampled faces. Faces a track: {sampled}. {credits(numbers.index)}"
+        f"Percent, mean and standard deviation of {runs} repetitions. NMI is normalised mutual "
+        f"information. Faces a track: {sampled}. {credits(numbers.index)}"
     )
 
 
 def table_caption(number: int, scores: pd.DataFrame, published: pd.DataFrame) -> str:
-    title = f"Table {NUMERALS[number]}."
+    title, pairs = (
+        f"Table {NUMERALS[number]}.",
+        published.groupby("dataset")["published_on"].first(),
+    )
+    others = [f"{theirs}, not on {ours}" for ours, theirs in pairs.items() if ours != theirs]
+    brackets = "In brackets is the paper's figure"
+    brackets += (
+        f", which is from other data: it was measured on {'; on '.join(others)}." if others else "."
+    )
     if number <= 2:
-        steps = f"{title} {scores['method'].iloc[0]} {_STEPS}."
-        return " ".join([steps, protocol(scores), *_caveats(scores)])
+        steps = f"{title} {scores['method'].iloc[0]} with links in each step. {_STEPS}"
+        return " ".join([steps, brackets, protocol(scores), *_caveats(scores)])
     parts = [
-        f"{title} Each method under each kind of link. {protocol(scores)}",
+        f"{title} Each method under each kind of link. {brackets} {protocol(scores)}",
         "The paper's single-view methods get the intensity. A dash: SSC takes no links, and",
         "HMRF-com needs some.",
         "ULDML learns from both kinds together; with fewer it keeps its PCA metric.",
@@ -59,8 +67,8 @@ def table_caption(number: int, scores: pd.DataFrame, published: pd.DataFrame) ->
 def comparison_caption(scores: pd.DataFrame) -> str:
     return " ".join(
         [
-            "Beyond the paper: each added method less CMVFC, run by run on the same samples and",
-            "pairs. A cell has the mean lead in points, its 95% interval, and the runs won:lost,",
+            "Beyond the paper: added methods against CMVFC. They get the same samples and pairs.",
+            "A cell has the mean lead in points, its 95% interval, and the runs won:lost,",
             f"of {scores['run'].nunique()}.",
             *_pairless(scores),
             credits(scores["dataset"].unique()),
@@ -89,34 +97,35 @@ def _caveats(scores: pd.DataFrame) -> Iterator[str]:
 
 def ablation_caption(scores: pd.DataFrame) -> str:
     return (
-        "What each open choice does to the scores, with all links (SSC takes none). A variant's "
+        "What each open choice does to the scores. All links are used, but by SSC. A variant's "
         "score is the mean of the readings that have its value. Its change is that value's "
         "least-squares effect against the shipped one, with a 95% interval over the runs, or is "
         "blank if the readings are too few to tell. The interval leaves out that choices interact, "
         "which can move an effect by a few points: on a set without cannot-links, all of beta's "
         "is of that kind. Three variants are one change to the default: "
-        "uncentred, which departs from the paper; the other form of the links; and SSC's authors' "
+        "no centring, which departs from the paper; the other form of the links; and SSC's authors' "
         "setting, E alone on uncentred pixels. alpha_z and alpha_e set the two lambdas. No default "
         f"was chosen from this table. {protocol(scores)}"
     )
 
 
-def readings_caption(scores: pd.DataFrame) -> str:
+def samples_of_readings(scores: pd.DataFrame) -> str:
     sets = [
-        f"{name} has {own['run'].nunique()} runs of {all_link(own)['per_track'].iloc[0]} faces a "
-        "track"
-        + "".join(f" ({n} for robustness)" for n in of_study(own, "sampling")["per_track"].unique())
+        f"{name} has {own['reading'].nunique()} of them, each with {own['run'].nunique()} "
+        f"repetitions of up to {all_link(own)['per_track'].iloc[0]} faces a track"
+        + "".join(f" (and of {n})" for n in of_study(own, "sampling")["per_track"].unique())
         for name, own in scores.groupby("dataset", sort=False)
     ]
     return (
-        f"Cao's claims under {scores['reading'].nunique()} readings, on shared samples, in "
-        f"percentage points: {'; '.join(sets)}. {credits(scores['dataset'].unique())}"
+        "The tables and figures show the default reading alone, so their differences are not the "
+        f"claims' effects, which are averaged over the readings: {'; '.join(sets)}. "
+        + credits(scores["dataset"].unique())
     )
 
 
 def network_caption(scores: pd.DataFrame) -> str:
     return (
-        "Beyond the paper: dlib's face embedding (Davis King), averaged over each track and "
+        "Beyond the paper: dlib's face embedding. It is Davis King's, averaged over each track and "
         "clustered by ConstrainedLinkage, beside CMVFC on the same samples, both told the number "
         "of people. The network was trained on millions of labelled faces; CMVFC uses none. "
         + protocol(scores)

@@ -5,12 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 
 from pairclust.core.scores import match_clusters
 from pairclust.core.types import IntArray
+from pairclust.papers.cao2015.arms import WITH_FALSE
 from pairclust.papers.cao2015.figures.captions import credits
-from pairclust.papers.common.style import BLACK, BLUE, GREY, VERMILION, journal_figure
+from pairclust.papers.cao2015.protocol import PAPERS_FALSE_SHARE
+from pairclust.papers.cao2015.scores import PRINTED_ERRORS
+from pairclust.papers.common.style import BLACK, BLUE, GREY, VERMILION, journal_figure, mark_printed
 
 _FALSE, _SPARE = "false", "no person"
 _LARGEST_WITH_NUMBERS = 12
@@ -21,14 +25,14 @@ class TrackErrors(NamedTuple):
     threshold: int
     people: Sequence[str]
     runs: Mapping[str, Sequence[tuple[IntArray, IntArray]]]
-    """By title, each repetition's truth and labels."""
+    """By the kind of tracks drawn, each repetition's truth and labels."""
 
 
 def figure7(stem: str, sets: Mapping[str, TrackErrors]) -> None:
     matrices = {
-        (name, title): _confusion(runs, one.people)
+        (name, _title(tracks)): _confusion(runs, one.people)
         for name, one in sets.items()
-        for title, runs in one.runs.items()
+        for tracks, runs in one.runs.items()
     }
     parts = [one.curve.assign(dataset=name, panel="tracks") for name, one in sets.items()]
     for (name, title), matrix in matrices.items():
@@ -36,8 +40,9 @@ def figure7(stem: str, sets: Mapping[str, TrackErrors]) -> None:
         parts.append(cells.assign(dataset=name, panel=title))
     count = len(next(iter(next(iter(sets.values())).runs.values())))
     caption = (
-        "Figure 7. Left: the tracks that span at least T frames, and the share of them that is not "
-        "a face; people outside the main cast are left out. The grey line is the matrices' T. "
+        "Figure 7. Tracks that are no face. Left: the tracks that span at least T frames, and the "
+        "false share of them, without minor people. The star, like the accuracies in brackets, is "
+        "the paper's figure on its own data. The grey line is the matrices' T. "
         "These show, for CMVFC with all links, the percentage of each row's faces in each person's "
         f"cluster, pooled over {count} repetitions. False faces, below the line, count as wrong in "
         "the accuracy (mean and standard deviation). "
@@ -52,10 +57,15 @@ def figure7(stem: str, sets: Mapping[str, TrackErrors]) -> None:
         grid = figure.subplots(len(sets), 3, squeeze=False)
         for (left, *panels), (name, one) in zip(grid, sets.items(), strict=True):
             _curve(left, one, name)
-            for axes, (title, runs) in zip(panels, one.runs.items(), strict=True):
+            for axes, (tracks, runs) in zip(panels, one.runs.items(), strict=True):
                 right = pd.Series([100 * np.mean(match_clusters(*run) == run[0]) for run in runs])
                 value = f"{right.mean():.1f} \N{PLUS-MINUS SIGN} {right.std():.1f}%"
-                _matrix(axes, matrices[name, title], f"{title}\n{value}")
+                title = f"{_title(tracks)}\n{value} (paper: {PRINTED_ERRORS[tracks][0]:.1f}%)"
+                _matrix(axes, matrices[name, _title(tracks)], title)
+
+
+def _title(tracks: str) -> str:
+    return "with false tracks" if tracks == WITH_FALSE else "without them"
 
 
 def _confusion(runs: Sequence[tuple[IntArray, IntArray]], people: Sequence[str]) -> pd.DataFrame:
@@ -74,6 +84,7 @@ def _curve(axes: Axes, one: TrackErrors, name: str) -> None:
     axes.axvline(one.threshold, color=GREY, lw=0.8)
     axes.step(x, one.curve["false"], where="pre", color=BLACK)
     kept.step(x, one.curve["tracks"], "--", where="pre", color=BLUE)
+    mark_printed(axes, 30, PAPERS_FALSE_SHARE)
     at = one.curve.set_index("threshold").loc[one.threshold]
     title = f"{name}\nT = {one.threshold}: {at['false']:.1f}% of {at['tracks']:.0f} tracks"
     axes.set(title=title, xlabel="T (frames)", ylabel="false tracks (%)", xscale="log")
@@ -85,14 +96,14 @@ def _curve(axes: Axes, one: TrackErrors, name: str) -> None:
 
 
 def _matrix(axes: Axes, matrix: pd.DataFrame, title: str) -> None:
-    axes.imshow(matrix, vmin=0, vmax=100)
-    axes.set(title=title, xlabel="cluster", anchor="N")
-    axes.set_xticks(range(matrix.shape[1]), matrix.columns, rotation=90, fontsize=6.5)
-    axes.set_yticks(range(matrix.shape[0]), matrix.index, fontsize=6.5)
-    axes.spines[:].set_visible(False)
-    if len(matrix) <= _LARGEST_WITH_NUMBERS:
-        for (row, column), value in np.ndenumerate(matrix.to_numpy()):
-            colour = BLACK if value > 55 else "white"
-            axes.text(column, row, f"{value:.0f}", c=colour, ha="center", va="center", size=5.5)
+    numbers = {
+        "annot": len(matrix) <= _LARGEST_WITH_NUMBERS,
+        "fmt": ".0f",
+        "annot_kws": {"size": 5.5},
+    }
+    names = {"xticklabels": True, "yticklabels": True}
+    sns.heatmap(matrix, vmin=0, vmax=100, cmap="cividis", cbar=False, ax=axes, **numbers, **names)
+    axes.set(title=title, ylabel="")
+    axes.tick_params(labelsize=6.5)
     if matrix.index[-1] == _FALSE:
-        axes.axhline(len(matrix) - 1.5, color=VERMILION, lw=1.2)
+        axes.axhline(len(matrix) - 1, color=VERMILION, lw=1.2)

@@ -36,8 +36,8 @@ def figure3(stem: str, sets: Mapping[str, Clustered]) -> None:
         for method, labels in one.labels.items()
     )
     caption = (
-        f"Figure 3. Up to {_SHOWN} faces of each cluster, with all links, in the first repetition. "
-        "A frame marks a face that is not the cluster's person under one-to-one matching; a row "
+        f"Figure 3. Faces by cluster. Up to {_SHOWN} of each, with all links, in the first "
+        "repetition. A frame marks a face that is not the cluster's person; a row "
         "has about its cluster's share of them. Beside it: the cluster's share of right faces, "
         f"and its size. {credits(sets)}"
     )

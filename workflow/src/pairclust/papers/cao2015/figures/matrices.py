@@ -35,9 +35,10 @@ def figure2(stem: str, sets: Mapping[str, Any]) -> None:
     )
     runs = len(next(iter(sets.values())).spearman)
     caption = (
-        "Figure 2. Similarity by CS-VFC on each feature and by CMVFC on all, with all links. "
+        "Figure 2. The faces' similarity by each descriptor and by all. All links are used. "
         f"{_MATRICES} Over each stands Spearman's coefficient with the truth, as mean and standard "
-        f"deviation of {runs} repetitions. {credits(sets)}"
+        f"deviation of {runs} repetitions. On youtube-6 the paper prints 0.33 for all three, and "
+        f"0.29 for the best one. {credits(sets)}"
     )
     with journal_figure(stem, plotted, 0.1 + 1.55 * len(sets), caption) as figure:
         grid = figure.subplots(len(sets), 5, squeeze=False)
@@ -61,8 +62,9 @@ def figure8(stem: str, sets: Mapping[str, Any]) -> None:
             parts.append(means.assign(dataset=name, iteration=sweep))
     runs = len(next(iter(sets.values())).objective)
     caption = (
-        "Figure 8. CMVFC by iteration, with all links; at 0 each view has its own embedding. Left: "
-        f"the objective of eq. (18), as mean and standard deviation of {runs} repetitions. "
+        "Figure 8. CMVFC by iteration. All links are used; at 0 each view has its own embedding. "
+        f"Left: the objective of eq. (18), as mean and standard deviation of {runs} repetitions; "
+        "the paper calls it stable after 3, at the grey line. "
         f"{_MATRICES} {credits(sets)}"
     )
     colour, marker = METHODS["CMVFC"].colour, METHODS["CMVFC"].marker
@@ -71,6 +73,7 @@ def figure8(stem: str, sets: Mapping[str, Any]) -> None:
         for (left, *panels), (name, one) in zip(grid, sets.items(), strict=True):
             mean, std = one.objective.mean(), one.objective.std()
             left.fill_between(mean.index, mean - std, mean + std, color=colour, alpha=0.15, lw=0)
+            left.axvline(3, color="0.75", lw=0.8)
             left.plot(mean, color=colour, marker=marker, markersize=2)
             left.set(title=name, ylabel="objective", xticks=mean.index[::5])
             for axes, sweep in zip(panels, _SHOWN_SWEEPS, strict=True):
