@@ -6,13 +6,24 @@ import numpy as np
 import pandas as pd
 import yaml
 
+from pairclust.papers.cao2015.claims import Scores
+from pairclust.papers.cao2015.scores import printed_scores, read_published
+from pairclust.papers.common.claims import judge
+from pairclust.papers.common.readings import Reading
+
 ROOT = Path(__file__).parents[1]
-PUBLISHED = pd.read_csv(ROOT / "config/published.csv")
+PUBLISHED = ROOT / "config/published.csv"
 _STEPS = {"NoPC": -30, "PCInSR": -20, "PCInSC": -15}
 
 
 def face_settings(**changes):
     return yaml.safe_load((ROOT / "config/config.yaml").read_text("utf-8"))["faces"] | changes
+
+
+def judged(claims, scores, roles):
+    """Under one reading."""
+    printed = printed_scores(read_published(PUBLISHED, roles))
+    return judge(claims, [(Reading("r01", {}, ("default",), True), Scores(scores, printed))])
 
 
 def made_scores(dataset, arms, runs=4):
@@ -27,6 +38,7 @@ def made_scores(dataset, arms, runs=4):
                 arm._asdict()
                 | {"dataset": dataset, "run": run, "per_track": arm.draw.per_track}
                 | {"NMI": nmi, "Accuracy": accuracy * real / 100, "RealFaces": real}
+                | {"drawn_per_track": arm.draw.per_track}
                 | {"TrackAccuracy": accuracy, "has_cannot_links": True, "uses_pairs": True}
                 | {"objective": " ".join(str(9 - 0.2**sweep) for sweep in range(21))}
             )

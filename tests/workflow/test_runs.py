@@ -70,7 +70,7 @@ def test_table2_from_dropped_files_and_what_reruns(tmp_path):
     assert plan() == {}
     clustering = {"face_clustering": 3, "face_table": 1}
     assert plan(config=with_faces(clustering={"gamma": 0.5})) == clustering
-    assert plan(config=with_faces(coding={"alpha_z": 9})) == clustering | {"face_graphs": 6}
+    assert plan(config=with_faces(coding={"alpha_z": 9})) == clustering
     assert plan(config=with_faces(weights=[1], length_threshold=3)) == {}
     for module, expected in (("csc", {}), ("cmvfc", clustering)):
         with (checkout / f"workflow/src/pairclust/methods/{module}.py").open("a") as source:
@@ -131,4 +131,6 @@ def test_fetch_names_a_bad_file_and_keeps_nothing(tmp_path):
 def test_after_fetch_the_public_data_is_chosen(tmp_path, mirror):
     assert snakemake(tmp_path, "fetch", "--cores", "1", config={"mirror": str(mirror)})[0] == 0
     text = snakemake(tmp_path, "table1", "--dry-run")[1]
-    assert all(f"Data: {name}" in text for name in ("tears-of-steel", "yale-b-8", "notting-hill-1"))
+    assert all(
+        f"Data: {name}" in text for name in ("tears-of-steel", "youtube-40", "notting-hill-1")
+    )

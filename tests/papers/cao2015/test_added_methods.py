@@ -5,16 +5,16 @@ import pytest
 
 from made_scores import PUBLISHED, face_settings, made_scores
 from miniatures import miniature
-from pairclust.papers.cao2015.arms import LINK_CONDITIONS
+from pairclust.papers.cao2015.arms import LINK_CONDITIONS, Repetitions
 from pairclust.papers.cao2015.features import Describer
 from pairclust.papers.cao2015.figures.captions import table_caption
 from pairclust.papers.cao2015.methods import check_methods
-from pairclust.papers.cao2015.protocol import Repetitions, draw_samples
 from pairclust.papers.cao2015.runs import run_arms
-from pairclust.papers.cao2015.scores import read_scores
+from pairclust.papers.cao2015.scores import read_published, read_scores
 from pairclust.papers.cao2015.studies import FacePlan, added_jobs
 from pairclust.papers.cao2015.tables import (
     added_methods,
+    beside_published,
     comparison_table,
     condition_cells,
     results_table,
@@ -67,13 +67,15 @@ def test_the_comparison_is_run_by_run():
 def test_a_method_without_pairs_is_marked_and_its_name_stays_text(tmp_path):
     names = ["=k_means & <b>50%</b>", "NA", "007"]
     plan, runs = plan_with(*names), Repetitions("a", 0, 2)
-    samples = draw_samples(miniature(), [plan.draw], runs)
-    scores = run_arms(plan.arms({"links": names}), runs, samples, Describer(miniature()), {})
+    scores = run_arms(plan.arms({"links": names}), runs, miniature(), Describer(miniature()))
     scores.to_csv(tmp_path / "scores.csv", index=False)
-    scores, published = read_scores([tmp_path / "scores.csv"]), PUBLISHED.query("table == 3")
+    scores, published = (
+        read_scores([tmp_path / "scores.csv"]),
+        read_published(PUBLISHED, {"a": "film"}).query("table == 3"),
+    )
     assert (scores.groupby(["method", "run"])["labels"].nunique() == 1).all()
     tidy = results_table(scores, published)
-    cells = condition_cells(tidy, LINK_CONDITIONS, added_methods(scores), published)
+    cells = condition_cells(tidy, LINK_CONDITIONS, added_methods(scores), beside_published)
     write_table(f"{tmp_path}/t", tidy, cells, table_caption(3, scores, published))
     tex, markdown = ((tmp_path / f"t.{kind}").read_text("utf-8") for kind in ("tex", "md"))
     assert r"=k\_means \& \textless{}b\textgreater{}50\%" in tex
@@ -81,3 +83,15 @@ def test_a_method_without_pairs_is_marked_and_its_name_stays_text(tmp_path):
     assert "| 007 (not in the paper; runs without pairs) |" in markdown
     written = pd.read_csv(tmp_path / "t.csv", dtype=str, keep_default_na=False)["method"]
     assert list(written.unique()[:3]) == [f"'{names[0]}", *names[1:]]
+
+
+def test_the_published_figure_stands_beside_ours_and_is_marked_as_from_other_data():
+    scores = made_scores("a", plan_with().arms({"links": ["CSC-AP", "SSC"]})).assign(caveat="")
+    published = read_published(PUBLISHED, {"a": "series"}).query("table == 4")
+    cells = condition_cells(results_table(scores, published), LINK_CONDITIONS, {}, beside_published)
+    assert set(cells["data set"]) == {"a [tbbt]"}
+    assert [cell.partition(" [")[2] for cell in cells["No-link"]] == ["55.21]", "55.14]", "", ""]
+    assert cells.loc[0, "All-link"].endswith(" [59.39\N{DAGGER}]")
+    assert "from other data: it was measured on tbbt, not on a" in table_caption(
+        4, scores, published
+    )

@@ -1,37 +1,30 @@
 import pandas as pd
 import pytest
 
-from made_scores import PUBLISHED, face_settings, made_scores
-from pairclust.papers.cao2015.claims import CLAIMS, blind_to_baselines, runs_of
+from made_scores import PUBLISHED, face_settings, judged, made_scores
+from pairclust.papers.cao2015.claims import CLAIMS
 from pairclust.papers.cao2015.methods import BASELINE, of_kind
+from pairclust.papers.cao2015.scores import printed_scores, read_published
 from pairclust.papers.cao2015.studies import JOBS, FacePlan, added_jobs
-from pairclust.papers.common.claims import claims_table
-from pairclust.papers.common.readings import Reading
-from pairclust.papers.common.verdicts import readings_table, verdicts
 
 ROLES = {"a": "series", "b": "series"}
-CLAIM = {claim.text: claim for claim in CLAIMS}
+ORIGINALS = {"notting-hill": "film", "tbbt": "series", "youtube-6": "web"}
+CODING, SPECTRAL, BOTH, PIXELS, BEST_VIEW, CONCATENATED, BASELINES, SIZES, FALSE, CONVERGES = CLAIMS
 SLOW_RISE = " ".join(map(str, range(21)))
-# What refutes each claim: rows of one data set, and what is added to a column or replaces it.
+# What refutes each claim: rows of a data set, and what is added to a column or replaces it.
 REFUTED = [
-    ("Constraints help in the sparse representation", "condition == 'PCInSR'", "NMI", -11),
-    (
-        "Constraints help in the spectral clustering",
-        "condition == 'PCInSC' & method == 'CS-VFC'",
-        "Accuracy",
-        -16,
-    ),
-    ("Constraints help most in both steps", "condition == 'PCInSR'", "NMI", 21),
-    ("Constraints help most in both steps", "condition == 'PCInSC'", "NMI", 16),
-    ("CMVFC beats CS-VFC", "method == 'CS-VFC' & condition == 'All-link'", "NMI", 11),
-    ("CMVFC beats the best single view", "method == 'CS-VFC' & condition == 'lbp'", "NMI", 11),
-    ("CMVFC beats the best single view", "method == 'CS-VFC' & study == 'links'", "NMI", 11),
-    ("CMVFC beats FeatConcate", "method == 'FeatConcate'", "Accuracy", 21),
-    *(("CMVFC beats every baseline", f"method == '{m}'", "NMI", 21) for m in of_kind(BASELINE)),
-    ("CMVFC is robust to the sampling number", "per_track == 9", "NMI", -6),
-    ("CMVFC is robust to the sampling number", "per_track == 4 & method == 'CSC'", "NMI", 21),
-    ("CMVFC is robust to detection errors", "RealFaces < 100", "Accuracy", -6),
-    ("CMVFC converges within five iterations", "study == 'convergence'", "objective", SLOW_RISE),
+    (CODING, "condition == 'PCInSR'", "Accuracy", -11),
+    (SPECTRAL, "condition == 'PCInSC'", "Accuracy", -16),
+    (BOTH, "condition == 'PCInSR'", "NMI", 41),
+    (BOTH, "condition == 'PCInSC'", "Accuracy", 31),
+    (PIXELS, "method == 'CS-VFC' & condition == 'All-link'", "NMI", 21),
+    (BEST_VIEW, "method == 'CS-VFC' & condition == 'lbp'", "NMI", 11),
+    (BEST_VIEW, "method == 'CS-VFC' & study == 'links'", "NMI", 11),
+    (CONCATENATED, "method == 'FeatConcate'", "Accuracy", 21),
+    *((BASELINES, f"method == '{name}'", "Accuracy", 21) for name in of_kind(BASELINE)),
+    (SIZES, "study == 'sampling' & method == 'CSC'", "NMI", 24),
+    (FALSE, "RealFaces < 100", "Accuracy", -10),
+    (CONVERGES, "study == 'convergence'", "objective", SLOW_RISE),
 ]
 
 
@@ -43,54 +36,72 @@ def world():
 
 
 def verdict(scores, claims=CLAIMS, roles=ROLES):
-    scored = [(Reading("r01", {}, ("default",), True), runs_of(scores, roles, PUBLISHED))]
-    return set(verdicts(readings_table(claims, scored))["verdict"])
+    return set(judged(claims, scores, roles).verdicts["verdict"])
 
 
 def changed(scores, rows, column, change):
-    scores, chosen = scores.copy(), scores.query(f"dataset == 'b' & {rows}").index
+    scores, chosen = scores.copy(), scores.query(rows).index
     before = "" if isinstance(change, str) else scores.loc[chosen, column]
     scores.loc[chosen, column] = before + change
     return scores
 
 
+def test_the_papers_printed_numbers_pass_the_tests_that_ours_are_put_to():
+    found = judged(CLAIMS, printed_scores(read_published(PUBLISHED, ORIGINALS)), ORIGINALS)
+    unprinted = [claim.text for claim in (BEST_VIEW, SIZES, CONVERGES)]  # They are only plotted.
+    assert list(found.verdicts.query("verdict != 'holds'")["claim"]) == unprinted
+    assert "fails" not in set(found.effects["verdict"])
+    effects = found.effects.set_index(["claim", "dataset"])
+    assert effects["effect"].dropna().tolist() == pytest.approx(
+        effects["published"][effects["effect"].notna()].tolist()
+    )
+    # Its text: "about 10% and 7%" for the two methods; 82.88 - 76.86 and 81.74 - 76.26 in Table IV.
+    assert effects.loc[(CODING.text, "average"), "effect"] == pytest.approx(8.5, abs=0.1)
+    assert effects.loc[(PIXELS.text, "tbbt"), "effect"] == pytest.approx(5.75)
+    assert effects.loc[(FALSE.text, "tbbt"), "effect"] == pytest.approx(-4.9, abs=0.05)
+    # It says that the spectral step adds more than the sparse coding. Its accuracies say less.
+    assert effects.loc[(SPECTRAL.text, "average"), "effect"] == pytest.approx(4.9, abs=0.05)
+
+
 def test_true_claims_hold_whatever_an_added_method_scores(world):
     added = "method in ('Mine', 'ConstrainedSpectral')"
-    assert verdict(changed(world, added, "NMI", 50)) == {"holds"}
-    assert {text for text, *_ in REFUTED} == set(CLAIM)
+    assert verdict(changed(changed(world, added, "NMI", 50), added, "Accuracy", 50)) == {"holds"}
+    assert {claim for claim, *_ in REFUTED} == set(CLAIMS)
 
 
-@pytest.mark.parametrize(("text", "rows", "column", "change"), REFUTED)
-def test_one_data_set_or_rival_refutes_a_claim(world, text, rows, column, change):
-    assert verdict(changed(world, rows, column, change), [CLAIM[text]]) == {"fails"}
+@pytest.mark.parametrize(("claim", "rows", "column", "change"), REFUTED)
+def test_one_data_set_refutes_a_claim_unless_it_is_made_on_average(
+    world, claim, rows, column, change
+):
+    assert verdict(changed(world, rows, column, change), [claim]) == {"fails"}
+    one = changed(world, f"dataset == 'b' & {rows}", column, change)
+    assert verdict(one, [claim]) == {"holds" if claim.on_average else "fails"}
 
 
-def test_a_noisy_sampling_number_does_not_hide_one_that_fails(world):
-    scores = changed(world, "per_track == 9", "NMI", -6)
-    scores = changed(scores, "per_track == 3 & run == 0", "NMI", -40)
-    assert verdict(scores, [CLAIM["CMVFC is robust to the sampling number"]]) == {"fails"}
+@pytest.mark.parametrize("name", ["yale-b-8", "orl-web"])
+def test_simulated_tracks_have_no_vote(world, name):
+    scores = changed(world, "dataset == 'b' & method == 'CSC'", "Accuracy", 50)
+    scores, roles = scores.replace({"dataset": {"b": name}}), {"a": "series", name: "web"}
+    assert verdict(scores, roles=roles) == {"holds"}
+    assert verdict(scores.query("dataset != 'a'"), roles=roles) == {"not testable"}
 
 
 @pytest.mark.parametrize(
-    ("text", "kept"),
+    ("claim", "lacking"),
     [
-        ("CMVFC is robust to detection errors", "study != 'errors'"),
-        ("CMVFC is robust to detection errors", "RealFaces == 100"),
-        ("CMVFC is robust to the sampling number", "study != 'sampling'"),
+        (FALSE, lambda scores: scores.query("study != 'errors'")),
+        (FALSE, lambda scores: scores.query("RealFaces == 100")),
+        (SIZES, lambda scores: scores.query("study != 'sampling'")),
+        (SIZES, lambda scores: scores.assign(drawn_per_track=3.6)),
     ],
 )
-def test_without_its_data_a_claim_is_not_testable(world, text, kept):
-    assert verdict(world.query(kept), [CLAIM[text]]) == {"not testable"}
+def test_without_its_data_a_claim_is_not_testable(world, claim, lacking):
+    assert verdict(lacking(world), [claim]) == {"not testable"}
 
 
-def test_the_published_lead_stands_beside_ours(world):
-    table = claims_table([CLAIM["CMVFC beats CS-VFC"]], runs_of(world, ROLES, PUBLISHED))
-    assert table.loc[0, "published"] == "+6.02 (tbbt)"  # 82.88 less 76.86, in Table IV
-    assert table.loc[0, "ours"] == pytest.approx(10, abs=0.2)
-
-
-def test_two_claims_meet_the_baselines(world):
-    assert CLAIM.keys() - blind_to_baselines(world, ROLES, PUBLISHED) == {
-        "CMVFC beats every baseline",
-        "CMVFC is robust to the sampling number",
-    }
+def test_a_claim_ignores_the_baselines_settings_only_if_their_scores_cannot_move_it(world):
+    lifted = world
+    for column in ("NMI", "Accuracy"):
+        lifted = changed(lifted, f"method in {of_kind(BASELINE)}", column, 1000)
+    failing = judged(CLAIMS, lifted, ROLES).verdicts.query("verdict != 'holds'")
+    assert list(failing["claim"]) == [claim.text for claim in CLAIMS if not claim.ignores]

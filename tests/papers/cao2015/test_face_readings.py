@@ -10,9 +10,9 @@ from pairclust.faces.descriptors import raw_descriptors
 from pairclust.methods import mivfc
 from pairclust.methods.catalogue import find_method
 from pairclust.papers.cao2015.ablation import ablation_runs, ablation_table
-from pairclust.papers.cao2015.arms import Draw
+from pairclust.papers.cao2015.arms import Draw, Repetitions
 from pairclust.papers.cao2015.features import Describer
-from pairclust.papers.cao2015.protocol import Repetitions, draw_samples
+from pairclust.papers.cao2015.protocol import Sample, draw_samples, score
 from pairclust.papers.cao2015.readings import (
     face_readings,
     open_points,
@@ -91,7 +91,7 @@ def test_shared_work_gives_what_the_estimator_gives_alone():
     arms, samples = plan.arms(JOBS["weights"]), draw_samples(miniature(), [plan.draw], runs)
     (sample,) = samples[plan.draw]
     views = [describe(graph.views[0])[sample.indices] for graph in arms[0].graphs]
-    scores = run_arms(arms, runs, samples, describe, {})
+    scores = run_arms(arms, runs, miniature(), describe)
     for arm, objective in zip(arms, scores["objective"], strict=True):
         alone = CMVFC(3, centre=False, **arm.options).fit(views, constraints=sample.links)
         assert list(map(float, objective.split())) == pytest.approx(alone.objective_trace_)
@@ -107,8 +107,8 @@ def test_the_ablation_finds_a_planted_effect():
     change = table.query("method == 'CMVFC' & metric == 'NMI'").set_index("condition")["change"]
     assert np.isnan(change.pop("as configured"))
     assert change.pop("Gabor = even-odd") == pytest.approx(7, abs=0.2)
-    assert change.pop("uncentred") == pytest.approx(-3, abs=0.3)
-    assert {"alpha_z = 20", "without E", "beta = 0", "labels from the first view"} < {*change.index}
+    assert change.pop("centring = none") == pytest.approx(-3, abs=0.3)
+    assert {"alpha_z = 20", "alpha_e = none", "beta = 0", "scoring unit = tracks"} < {*change.index}
     assert change.abs().max() < 0.2
 
 
@@ -120,18 +120,41 @@ def test_the_docs_give_every_open_point():
 
 @pytest.mark.parametrize(
     ("dataset", "role", "usual", "other", "runs"),
-    [("tbbt", "series", 5, 10, 5), ("yale-b-8", "web", 10, 3, 5), ("orl-web", "web", 2, 3, 3)],
+    [
+        ("tbbt", "series", 5, 3, 5),
+        ("notting-hill", "film", 3, 10, 5),
+        ("youtube-40", "web", 10, 3, 10),
+        ("orl-web", "web", 2, 3, 2),
+    ],
 )
 def test_readings_take_the_tables_samples_but_on_bundled_data(dataset, role, usual, other, runs):
     arms = reading_arms(dataset, role, SETTINGS, by_column=True)
     assert {arm.draw.per_track for arm in arms if arm.study != "sampling"} == {usual}
     assert {arm.draw.per_track for arm in arms if arm.study == "sampling"} == {other}
-    assert reading_runs(dataset, SETTINGS) == runs
+    assert reading_runs(dataset, role, SETTINGS) == runs
+    assert (len({arm.reading for arm in arms}) == 1) == (dataset == "orl-web")
+
+
+def test_tracks_are_scored_by_their_majority_and_count_once_each():
+    tracks, truth = np.array([0, 0, 0, 1, 1, 1, 2, 3]), np.array([0, 0, 0, 1, 1, 1, 1, -1])
+    sample, labels = Sample(np.arange(8), truth, tracks, None), np.array([0, 0, 1, 1, 1, 1, 1, 1])
+    faces, by_track = (score(sample, labels, unit) for unit in ("faces", "tracks"))
+    assert (faces["Accuracy"], faces["RealFaces"]) == (75, 87.5)
+    assert (by_track["Accuracy"], by_track["RealFaces"]) == (75, 75)
+    assert faces["NMI"] < by_track["NMI"] == pytest.approx(100)
+
+
+def test_arms_that_share_a_fit_are_each_scored_in_their_own_unit():
+    arm = FacePlan("a", "film", SETTINGS).arm("CSC", "No-link", links="none")
+    arms = [arm, arm._replace(unit="tracks")]
+    found = run_arms(arms, Repetitions("a", 0, 1), miniature(), Describer(miniature()))
+    assert found["labels"].nunique() == 1
+    assert found.loc[0, "Accuracy"] != found.loc[1, "Accuracy"] == found.loc[0, "TrackAccuracy"]
 
 
 def test_a_sample_does_not_depend_on_what_else_is_drawn():
     alone = draw_samples(miniature(), [Draw(2)], Repetitions("a", 0, 2))[Draw(2)]
-    among = draw_samples(miniature(), [Draw(3), Draw(2)], Repetitions("a", 0, 5), 30)[Draw(2)]
+    among = draw_samples(miniature(), [Draw(3), Draw(2)], Repetitions("a", 0, 5, 30))[Draw(2)]
     first, second = (sample.indices.tolist() for sample in alone)
     assert first != second
     assert [first, second] == [sample.indices.tolist() for sample in among[:2]]

@@ -3,9 +3,11 @@ import pandas as pd
 import pytest
 
 from pairclust.core.sources import workflow_root
+from pairclust.papers.cao2015.arms import Draw, Repetitions
 from pairclust.papers.cao2015.data import public_sets
 from pairclust.papers.cao2015.data.loading import load_faces
 from pairclust.papers.cao2015.data.locations import locate
+from pairclust.papers.cao2015.protocol import draw_samples
 
 
 def mirror_symmetry(images):
@@ -26,6 +28,18 @@ def test_the_mat_sets_hold_upright_faces_in_pure_tracks(mirror, name, shape, peo
     )
     left_right, upside_down = mirror_symmetry(faces.images)
     assert left_right > upside_down
+
+
+def test_youtube_40_has_four_videos_a_person_and_a_fresh_cast_each_repetition(mirror):
+    faces = load_faces("youtube-40", mirror, 0)
+    assert (len(faces.labels), len(faces.people), faces.people[0]) == (584, 40, "Agbani_Darego")
+    assert (pd.Series(faces.tracks).groupby(faces.labels).nunique() == 4).all()
+    left_right, upside_down = mirror_symmetry(faces.images)
+    assert left_right > 0.9 > upside_down
+    few, many = draw_samples(faces, [Draw(2), Draw(10)], Repetitions("a", 0, 5)).values()
+    assert {(sample.n_people, len(set(sample.tracks))) for sample in many} == {(8, 32)}
+    assert len({frozenset(sample.labels) for sample in many}) == 5
+    assert [set(sample.labels) for sample in few] == [set(sample.labels) for sample in many]
 
 
 def test_the_films_first_boxes_hold_a_steady_face(mirror, tmp_path):

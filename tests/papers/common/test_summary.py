@@ -1,15 +1,17 @@
 """The pages that join both papers, from made results."""
 
 import re
+from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 
-from pairclust.papers.common.claims import Claim, Test, claims_table, write_claims
-from pairclust.papers.common.docs import write_docs
-from pairclust.papers.common.markup import write_csv
+from pairclust.papers.common.claim_figures import effects_figure
+from pairclust.papers.common.claims import Claim, Effect, judge
+from pairclust.papers.common.findings import Paper
+from pairclust.papers.common.markup import write_table
 from pairclust.papers.common.readings import Choice, design
-from pairclust.papers.common.summary import all_verdicts, joined_claims, summary_page
-from pairclust.papers.common.verdicts import readings_table
+from pairclust.papers.common.summary import claims_page, summary_page, write_docs
 
 READINGS = design([Choice("width", ("narrow", "wide"))], 2)
 DATA = "<b>my|set</b>"
@@ -24,82 +26,94 @@ old peers
 
 
 def claim(text, **gains):
-    def tests(width):
-        return [Test(DATA, "gain", "+3", [gains[width], gains[width] + 0.1], above=0)]
+    def effects(width):
+        return [Effect(DATA, pd.Series([gains[width], gains[width] + 0.1]), 3)]
 
-    return Claim(text, tests)
+    return Claim(text, "gain", effects)
 
 
-@pytest.fixture
-def results(tmp_path):
-    results = tmp_path / "results"
-    for paper, claims in {
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    results, papers = tmp_path_factory.mktemp("run"), {}
+    for name, claims in {
         "faces": [claim("Always", narrow=3, wide=4), claim("Never", narrow=-3, wide=-4)],
         "propagation": [claim("Sometimes", narrow=3, wide=-4)],
     }.items():
-        (folder := results / paper).mkdir(parents=True)
-        table = readings_table(claims, [(r, r.values["width"]) for r in READINGS])
-        write_csv(table, folder / "readings.csv")
-        write_claims(folder / "claims", claims_table(claims, "narrow"), paper, [])
-        for name in ("readings", "figure3", "figure7"):
-            (folder / f"{name}.png").write_text(f"{paper} {name}")
-    (results / "claims.md").write_text(joined_claims(results))
+        (folder := results / name).mkdir()
+        findings = judge(claims, [(r, r.values["width"]) for r in READINGS])
+        papers[name] = Paper(name.title(), f"were tested on {DATA}.", "Two runs.", findings)
+        files = {
+            "paper": "paper",
+            "tests": "claims.csv",
+            "page": "claims.md",
+            "csv": "readings.csv",
+        }
+        papers[name].write(SimpleNamespace(**{k: str(folder / v) for k, v in files.items()}))
+    (results / "faces/figure3.png").write_text("faces")
+    (results / "faces/figure3.md").write_text("Figure 3. Faces by cluster. Not ours to show.\n")
+    cells = pd.DataFrame({"method": [DATA], "No-link": ["50"], "All-link": ["60"]})
+    write_table(f"{results}/faces/table4", cells, cells, "Table IV. Each method. Percent.")
+    effects_figure(results / "effects", {p.name: p.findings for p in papers.values()})
+    (results / "claims.md").write_text(claims_page(results, papers))
     (results / "provenance.csv").write_text("kind,of,value\nversion,numpy,2\n")
-    return results
+    return results, papers, sorted(set(results.glob("*/*.md")) - set(results.glob("*/claims.md")))
 
 
-def figures(results):
-    return sorted(results.glob("*/figure*.png"))
-
-
-def test_there_is_one_row_a_claim(results):
-    found = all_verdicts(results)[["paper", "claim", "verdict", "readings_holding", "depends_on"]]
-    assert found.to_numpy().tolist() == [
-        ["Cao et al. 2015", "Always", "holds", 2, ""],
-        ["Cao et al. 2015", "Never", "fails", 0, ""],
-        ["Voiron et al. 2015", "Sometimes", "depends", 1, "width"],
+def test_the_effects_have_a_row_for_each_claim_and_data_set(run):
+    table = pd.read_csv(run[0] / "effects.csv")
+    assert " ".join(table) == "paper claim dataset effect low high published verdict"
+    assert table[["claim", "effect", "published", "verdict"]].to_numpy().tolist() == [
+        ["Always", 3.55, 3, "holds"],
+        ["Never", -3.45, 3, "fails"],
+        ["Sometimes", -0.45, 3, "inconclusive"],
     ]
 
 
-def test_the_summary_opens_with_the_verdicts_and_needs_no_other_file(results):
-    page = summary_page(results, figures(results))
-    opening = page.partition("<main>")[0]
-    assert re.findall(r">(\w+)</b><div>(\w+)", opening) == [
-        ("holds", "Always"),
-        ("fails", "Never"),
-        ("depends", "Sometimes"),
+def test_the_summary_opens_with_the_verdicts_and_needs_no_other_file(run):
+    page = summary_page(*run)
+    assert re.findall(r"<li><strong>(.*?):</strong> (.*?)\.<", page.partition("<main>")[0]) == [
+        ("Held", "Always"),
+        ("Did not hold", "Never"),
+        ("Depends on how the paper is read", "Sometimes (holds in 1 and fails in 1 of 2 readings)"),
     ]
-    assert [address[:5] for address in re.findall(r'src="(.*?)"', page)] == ["data:"] * 6
+    assert [address[:5] for address in re.findall(r'src="(.*?)"', page)] == ["data:"] * 4
+    assert re.findall(r'href="#(.*?)"', page) == re.findall(r'<h2 id="(.*?)"', page) != []
+    assert "<summary><p>Table IV. Each method</p>" in page
+    assert '<td data-column="All-link">60' in page
     assert "<b>my" not in page
 
 
-def test_the_docs_link_only_to_files_that_they_hold_and_show_no_faces(results):
-    root = results.parent
-    write_docs(root, results, figures(results), [])
-    folder = root / "docs/results"
+def test_a_warning_comes_before_all_else(run):
+    results, papers, shown = run
+    papers = papers | {"faces": papers["faces"]._replace(warning="They are simulated.")}
+    page = summary_page(results, papers, shown)
+    assert "What reproduced" not in page
+    assert page.index("They are simulated.") < page.index("Held")
+
+
+def test_the_docs_link_only_to_files_that_they_hold_and_show_no_faces(run, tmp_path):
+    write_docs(tmp_path, *run, [])
+    folder = tmp_path / "docs/results"
     linked = {
         address
         for page in folder.glob("*.md")
         for address in re.findall(r"!\[.*?\]\((.*?)\)", page.read_text())
     }
     assert linked == {str(file.relative_to(folder)) for file in folder.rglob("*.png")}
-    assert len(linked) == 5
-    assert "faces/figure3.png" not in linked
+    assert linked == {"effects.png", "faces/readings.png", "propagation/readings.png"}
 
 
-def test_the_readme_keeps_the_block_of_a_benchmark_that_was_not_run(results):
-    root, readme = results.parent, results.parent / "README.md"
-    readme.write_text(README)
-    write_docs(root, results, [], [])
+def test_the_readme_keeps_the_block_of_a_benchmark_that_was_not_run(run, tmp_path):
+    (readme := tmp_path / "README.md").write_text(README)
+    write_docs(tmp_path, *run, [])
     first = readme.read_text()
-    assert "| Sometimes | depends on width |" in first
+    assert "- **Did not hold:** Never." in first
+    assert r"\<b\>my" in first
     assert "old verdicts" not in first
     assert "old peers" in first
 
-    (results / "benchmark").mkdir()
-    for name in ("peers.md", "peers.readme.md", "peers-ari.png"):
-        (results / "benchmark" / name).write_text("new peers\n")
-    write_docs(root, results, [], [results / "benchmark/peers.md"])
+    for name in ("peers.md", "peers.readme.md"):
+        (tmp_path / name).write_text("new peers\n")
+    write_docs(tmp_path, *run, [tmp_path / "peers.md"])
     assert readme.read_text() == first.replace("old peers", "\nnew peers\n")
-    copied = {file.name for file in (root / "docs/results/benchmark").iterdir()}
-    assert copied == {"peers.md", "peers-ari.png"}
+    assert (tmp_path / "docs/results/benchmark/peers.md").read_text().endswith("new peers\n")

@@ -4,60 +4,64 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.image import imread
 from scipy import stats
 
-from pairclust.papers.common.claims import Claim, Test, claims_table, interval
-from pairclust.papers.common.curve import specification_curve
+from pairclust.papers.common.claims import Claim, Effect, interval, judge
 from pairclust.papers.common.readings import Choice, design
-from pairclust.papers.common.verdicts import read_readings, readings_table, verdicts
 
 CHOICES = [
     Choice("width", ("5", "10", "none")),
     Choice("centring", ("face", "column"), literal="column", departures=("off",)),
 ]
 READINGS = design(CHOICES, 6)
-UP, DOWN, UNSURE = [4, 5, 6], [-4, -5, -6], [-5, 1, 5]
+UP, DOWN, UNSURE, LEVEL = [4, 5, 6], [-4, -5, -6], [-5, 1, 5], [-0.1, 0, 0.1]
 
 
 def gains(scores):
-    return (Test(name, "gain", "+3", samples, above=0) for name, samples in scores.items())
+    """A list is one comparison and a dictionary several. A name with a ? has no vote."""
+    for name, values in scores.items():
+        samples = pd.DataFrame(values) if isinstance(values, dict) else pd.Series(values)
+        yield Effect(name, samples if values else None, no_vote="made up" * ("?" in name))
 
 
-def table_of(scores_of, readings=READINGS):
-    return readings_table([Claim("It gains", gains)], [(r, scores_of(r.values)) for r in readings])
+def judged(scores_of, readings=READINGS, **terms):
+    claim = Claim("It gains", "gain", gains, **terms)
+    return judge([claim], [(reading, scores_of(reading.values)) for reading in readings])
 
 
-def verdict_of(scores_of, readings=READINGS):
-    return verdicts(table_of(scores_of, readings)).iloc[0]
-
-
-def test_the_interval_is_students():
-    samples = [1.0, 4.0, 2.5, 7.0]
-    assert interval(samples)[1:] == pytest.approx(
-        stats.ttest_1samp(samples, 0).confidence_interval()
-    )
+def test_the_interval_is_students_and_for_an_average_welchs():
+    a, b = np.array([1.0, 4.0, 2.5, 7.0]), np.array([3.0, 3.5, 9.0, 20.0, 1.0, 2.0])
+    assert interval(a)[1:] == pytest.approx(stats.ttest_1samp(a, 0).confidence_interval())
+    half_sum = stats.ttest_ind(a / 2, -b / 2, equal_var=False)
+    assert interval(a, b)[1:] == pytest.approx(half_sum.confidence_interval())
 
 
 @pytest.mark.parametrize(
-    ("test", "expected"),
+    ("scores", "terms", "verdict"),
     [
-        (Test("d", "m", "", UP, above=0), "holds"),
-        (Test("d", "m", "", UP, below=0), "fails"),
-        (Test("d", "m", "", UP, above=0, below=6), "inconclusive"),
-        (Test("d", "m", "", [0, 0], above=0), "fails"),
-        (Test("d", "m", "", [9], above=0), "inconclusive"),
-        (Test("d", "m", "", UP), "measured"),
-        (Test("d", "m", "", UP, above=0, lacks="genres"), "not testable"),
+        ({"a": UP, "b": UP}, {}, "holds"),
+        ({"a": UP}, {"above": 9}, "fails"),
+        ({"a": UP}, {"below": 6}, "inconclusive"),
+        ({"a": [0, 0]}, {}, "fails"),
+        ({"a": [9]}, {}, "inconclusive"),
+        ({"a": UP, "b": UNSURE}, {}, "inconclusive"),
+        ({"a": [19, 20, 21], "b": DOWN}, {}, "fails"),
+        ({"a": [19, 20, 21], "b": DOWN}, {"on_average": True}, "holds"),
+        ({"a": [-19, -20, -21], "b": UP}, {"on_average": True}, "fails"),
+        ({"a": UP, "b?": [-19, -20, -21]}, {"on_average": True}, "holds"),
+        ({"a": DOWN, "b?": UP, "c?": []}, {}, "fails"),
+        ({"a": {"x": UP, "y": [-90, 0, 1], "z": DOWN}}, {}, "fails"),  # The sure loss counts.
+        ({"a?": UP}, {}, "not testable"),
+        ({}, {}, "not testable"),
     ],
 )
-def test_one_test(test, expected):
-    assert list(claims_table([Claim("c", lambda _: [test])], None)["verdict"]) == [expected]
+def test_the_data_sets_give_one_verdict(scores, terms, verdict):
+    assert judged(lambda _: scores, **terms).verdicts["verdict"].item() == verdict
 
 
 def test_a_missing_run_is_refused():
     with pytest.raises(ValueError, match="a run has no value"):
-        Test("d", "m", "", [1, np.nan], above=0).row()
+        judged(lambda _: {"a": [1, np.nan]})
 
 
 def test_a_design_is_balanced_and_its_choices_are_not_entangled():
@@ -86,69 +90,40 @@ def test_the_marks_of_a_design():
 
 
 @pytest.mark.parametrize(
-    ("scores_of", "expected"),
+    ("values_of", "expected"),
     [
-        (lambda _: {"a": UP, "b": UP}, ("holds", 6, 6, "")),
-        (lambda _: {"a": UP, "b": UP, "c": DOWN}, ("fails", 6, 0, "")),
-        (lambda _: {"a": UP, "b": UNSURE}, ("inconclusive", 6, 0, "")),
-        (lambda v: {"a": DOWN if v["centring"] == "off" else UP}, ("holds", 6, 6, "")),
-        (lambda v: {"a": DOWN if v["width"] == "10" else UP}, ("depends", 6, 4, "width")),
-        (lambda v: {"a": UNSURE if v["width"] == "10" else UP}, ("holds", 6, 4, "")),
-        (lambda v: {"a": UP if v["centring"] == "face" else UNSURE}, ("inconclusive", 6, 3, "")),
-        (lambda _: {"a": UP, "b": []}, ("holds", 6, 6, "")),
-        (lambda _: {"a": []}, ("not testable", 0, 0, "")),
-        (lambda _: {}, ("not testable", 0, 0, "")),
+        (lambda v: DOWN if v["centring"] == "off" else UP, ("holds", 6, 6, "")),
+        (lambda v: DOWN if v["width"] == "10" else UP, ("depends", 6, 4, "width")),
+        (lambda v: UP if v["width"] == "10" else DOWN, ("depends", 6, 2, "width")),
+        (lambda v: LEVEL if v["width"] == "10" else UP, ("holds", 6, 4, "")),
+        (lambda v: DOWN if v["centring"] == "face" else LEVEL, ("fails", 6, 0, "")),
+        (lambda v: DOWN if v["centring"] == "face" else UNSURE, ("depends", 6, 0, "centring")),
+        (lambda v: DOWN if (*v.values(),) == ("5", "face") else UP, ("holds", 6, 5, "")),
     ],
 )
-def test_one_verdict_a_claim(scores_of, expected):
-    found = verdict_of(scores_of)
+def test_the_readings_give_one_verdict(values_of, expected):
+    found = judged(lambda values: {"a": values_of(values)}).verdicts.iloc[0]
     assert tuple(found[["verdict", "readings", "readings_holding", "depends_on"]]) == expected
+
+
+def test_an_effect_is_the_mean_of_the_voting_readings_run_by_run():
+    shifts = {"face": 0, "column": 3, "off": 100}
+    found = judged(lambda v: {"a": [x + shifts[v["centring"]] for x in UP]})
+    assert tuple(found.effects.loc[0, ["effect", "low", "high"]]) == pytest.approx(
+        interval([5.5, 6.5, 7.5])
+    )
+
+
+def test_the_choice_that_refutes_a_claim_is_named_unless_it_cannot_touch_it():
+    def scores_of(values):
+        return {"a": DOWN if values["centring"] == "column" else LEVEL}
+
+    named = judged(scores_of).verdicts["settled"].item()
+    assert named == "It fails under every reading with centring = column."
+    assert not judged(scores_of, ignores=("centring",)).verdicts["settled"].item()
 
 
 def test_no_single_choice_is_blamed_for_an_interaction():
     readings = design([Choice("a", ("0", "1")), Choice("b", ("0", "1"))], 4)
-    found = verdict_of(lambda v: {"d": UP if v["a"] == v["b"] else DOWN}, readings)
-    assert found["depends_on"] == "several choices together"
-
-
-def test_a_claim_that_is_run_under_a_configured_reading_alone_is_judged_there():
-    readings = design(CHOICES, 6, {"width": "7"})
-    found = verdict_of(lambda v: {"a": DOWN} if v["width"] == "7" else {}, readings)
-    assert (found["verdict"], found["readings"]) == ("fails", 1)
-
-
-def test_the_evidence_names_the_test_that_refutes_and_the_data_that_was_not_tested():
-    found = verdict_of(lambda v: {"a": UP, "b": DOWN if v["width"] == "10" else UP, "c": []})
-    assert found["evidence"] == (
-        "Of 6 readings, holds in 4, fails in 2 (literal: holds), split by width. "
-        "Weakest on b: gain is -5.0 to 5.0; needs above 0. Not tested on c."
-    )
-
-
-def test_the_evidence_names_the_choice_that_refutes_a_claim_which_never_holds():
-    found = verdict_of(lambda v: {"a": DOWN if v["centring"] == "column" else UNSURE})
-    assert found["verdict"] == "inconclusive"
-    assert "(literal: fails), split by centring." in found["evidence"]
-
-
-def test_the_evidence_says_why_a_mean_that_meets_the_criterion_is_not_enough():
-    assert verdict_of(lambda _: {"a": UP, "b": [1, 5, 9]})["evidence"] == (
-        "All 6 readings agree. Weakest on b: gain is 5.0, give or take 9.9; needs above 0."
-    )
-
-
-def test_a_choice_that_cannot_touch_a_claim_is_not_blamed_or_drawn(tmp_path):
-    table = table_of(lambda v: {"a": DOWN if v["width"] == "10" else UP})
-    specification_curve(tmp_path / "both", table, "")
-    specification_curve(tmp_path / "one", table.assign(centring=""), "")
-    both, one = (len(imread(tmp_path / f"{name}.png")) for name in ("both", "one"))
-    assert one < both
-    assert verdicts(table.assign(centring=""))["depends_on"].item() == "width"
-
-
-def test_the_curves_table_gives_the_same_verdicts_when_it_is_read_back(tmp_path):
-    table = table_of(lambda v: {"a": [1], "b": DOWN if v["width"] == "none" else UP, "c": []})
-    specification_curve(tmp_path / "readings", table, "Made scores.")
-    pd.testing.assert_frame_equal(
-        verdicts(read_readings(tmp_path / "readings.csv")), verdicts(table)
-    )
+    found = judged(lambda v: {"d": UP if v["a"] == v["b"] else DOWN}, readings)
+    assert found.verdicts["depends_on"].item() == "several choices together"

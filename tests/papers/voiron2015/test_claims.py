@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from pairclust.papers.common.verdicts import readings_table, verdicts
 
-from pairclust.papers.common.claims import claims_table
+from pairclust.papers.common.claims import judge
 from pairclust.papers.voiron2015.claims import CLAIMS, Scores, on_shared_samples
 from pairclust.papers.voiron2015.protocol import LINKED, METHODS, RANDOM, Arm, Experiment, column
 from pairclust.papers.voiron2015.readings import (
@@ -21,7 +20,8 @@ from pairclust.papers.voiron2015.studies import Plan
 
 READINGS = readings(5)
 ACTIVE, COSC = METHODS
-UNDER_100, TWICE, AFTER_140, AFTER_20, AHEAD, GAINS_MOST, FIFTH, LARGE, NEVER_HURTS = CLAIMS
+UNDER_100, TWICE, AFTER_140, AFTER_20, AHEAD, BEHIND, GAINS_MOST, FIFTH = CLAIMS[:8]
+ACTIVE_GAIN, COSC_GAIN, NEVER_HURTS = CLAIMS[8:]
 
 
 def experiment(name, k, budgets):
@@ -45,8 +45,8 @@ CURVES = {
     (2, COSC): ([0, 0.5, 0.6, 0.9, 1, 1], [0, 0.5, 0.6, 1, 1, 1], [0, 0.5, 1, 1, 1, 1]),
     (3, ACTIVE): ([0, 0.3, 0.3, 0.3, 0.3, 1], [0, 0.4, 0.5, 0.8, 1, 1], [0, 0.4, 0.5, 1, 1, 1]),
     (3, COSC): ([0, 0.1, 0.1, 0.1, 0.1, 1], [0, 0.1, 0.2, 0.8, 1, 1], [0, 0.1, 0.2, 1, 1, 1]),
-    (26, ACTIVE): ([0, 0.05, 0.05, 0.05, 0.1], *[[0, 0.4, 0.4, 0.4, 1]] * 2),
-    (26, COSC): ([0, 0.5, 0.5, 0.5, 0.6], *[[0, 0.6, 0.6, 0.6, 1]] * 2),
+    (26, ACTIVE): ([0, 0.05, 0.05, 0.05, 0.1], *[[0, 0.375, 0.375, 0.375, 1]] * 2),
+    (26, COSC): ([0, 0.5, 0.5, 0.5, 0.6], *[[0, 0.605, 0.605, 0.605, 1]] * 2),
 }
 
 
@@ -80,12 +80,27 @@ def changed(world, where, name, value):
     return rows
 
 
+def judged(rows, claims, plan=PLAN, among=READINGS[:1]):
+    return judge(claims, [(r, Scores(rows, plan, r)) for r in among])
+
+
 def found(rows, claims, plan=PLAN, among=READINGS[:1]):
-    return verdicts(readings_table(claims, [(r, Scores(rows, plan, r)) for r in among]))
+    return judged(rows, claims, plan, among).verdicts
 
 
-def test_every_claim_holds_where_the_paper_is_right(world):
-    assert list(found(world, CLAIMS)["verdict"]) == ["holds"] * len(CLAIMS)
+def test_the_papers_printed_numbers_pass_the_tests_that_ours_are_put_to(world):
+    """The made curves pass through each number that it prints."""
+    verdicts, effects, _ = judged(world, CLAIMS)
+    assert list(verdicts["verdict"]) == ["holds"] * len(CLAIMS)
+    printed = effects.dropna(subset="published").query("claim != @NEVER_HURTS.text")
+    assert set(printed["published"]) == {100, 2, 20, 650, 21}
+    assert list(printed["effect"]) == pytest.approx(list(printed["published"]), rel=0.02)
+
+
+def test_twice_as_fast_is_an_average(world):
+    rows = changed(world, "dataset == 'less hard' and questions >= 99", COSC, 1)
+    assert list(judged(rows, [TWICE]).effects["verdict"]) == ["holds", "fails", "holds"]
+    assert found(rows, [TWICE])["verdict"].item() == "holds"
 
 
 @pytest.mark.parametrize(
@@ -94,18 +109,18 @@ def test_every_claim_holds_where_the_paper_is_right(world):
         (UNDER_100, "dataset == 'easy' and questions == 99", ACTIVE, 0.9),
         (UNDER_100, "dataset == 'hard' and questions == 160", COSC, 0.9),  # It does not stay.
         (UNDER_100, "dataset == 'hard'", COSC, 0.5),  # It never gets there.
-        (TWICE, "dataset == 'less hard' and questions >= 99", COSC, 1),
+        (TWICE, "study == 'small' and questions >= 99", COSC, 1),
         (TWICE, "dataset == 'hard' and rules == 3", COSC, 0.5),
         (AFTER_140, "study == 'counts' and rules == 2", "known", 1400),
         (AFTER_140, "study == 'counts'", "by_rule_3", 200),
         (AFTER_20, "strategy == 'random linked'", "known", 30),
-        (AHEAD, "dataset == 'three'", COSC, 1),
-        (AHEAD, "dataset == 'all'", COSC, 0),
+        (BEHIND, "dataset == 'three'", COSC, 1),
+        (AHEAD, "dataset in ('all', 'hard')", COSC, 0),
         (GAINS_MOST, "dataset == 'hard' and rules == 0", ACTIVE, 0.7),
-        (FIFTH, "dataset == 'disc' and rules == 3", "settled", 190),
+        (FIFTH, "dataset == 'disc' and rules == 3 and questions == 160", ACTIVE, 0.9),
         (FIFTH, "dataset == 'three' and rules == 3", COSC, 0.5),
-        (LARGE, "dataset == 'all' and rules == 2", ACTIVE, 0.2),
-        (LARGE, "dataset == 'all' and rules == 2", COSC, 0.55),
+        (ACTIVE_GAIN, "dataset == 'all' and rules == 2", ACTIVE, 0.2),
+        (COSC_GAIN, "dataset == 'all' and rules == 2", COSC, 0.55),
         (NEVER_HURTS, "dataset == 'all' and rules == 2 and questions == 900", ACTIVE, 0),
     ],
 )
@@ -127,9 +142,9 @@ def test_a_set_that_is_solved_without_pairs_ranks_no_method(world):
 
 
 def test_harm_is_looked_for_only_where_pairs_were_added(world):
-    tests = claims_table([NEVER_HURTS], Scores(world, PLAN, READINGS[0]))
-    assert not tests["measure"].str.contains(r" (?:0|4,950) questions").any()
-    assert tests.loc[tests["dataset"] == "all", "ours"].tolist() == pytest.approx([0.35, 0.1])
+    effects = judged(world, [NEVER_HURTS]).effects.set_index("dataset")
+    assert not effects["case"].str.contains(r" (?:0|4,950) questions").any()
+    assert effects.loc["all", "effect"] == pytest.approx(0.105)
 
 
 def test_a_sure_loss_is_not_hidden_by_a_larger_unsure_one(world):
@@ -142,7 +157,7 @@ def test_a_sure_loss_is_not_hidden_by_a_larger_unsure_one(world):
 @pytest.mark.parametrize(
     ("claim", "where", "name", "value"),
     [
-        (LARGE, "dataset == 'all' and rules == 0", ("Active", "COSC"), -0.01),
+        (COSC_GAIN, "dataset == 'all' and rules == 0", ("Active", "COSC"), -0.01),
         (TWICE, "study == 'small'", COSC, 1),
         (GAINS_MOST, "study != 'counts'", ("Active", "COSC"), 1),
     ],
@@ -153,9 +168,8 @@ def test_scores_that_leave_nothing_to_measure_decide_nothing(world, claim, where
 
 def test_the_digits_say_nothing_on_genres(world):
     rows = changed(world, "dataset == 'all' and rules > 0", ACTIVE, 0)
-    table = found(rows, [LARGE, NEVER_HURTS], PLAN._replace(has_genres=False))
+    table = found(rows, [COSC_GAIN, NEVER_HURTS], PLAN._replace(has_genres=False))
     assert list(table["verdict"]) == ["not testable", "holds"]
-    assert table["evidence"].iloc[1].endswith("Not tested on three or all.")
 
 
 @pytest.mark.parametrize(
@@ -164,7 +178,7 @@ def test_the_digits_say_nothing_on_genres(world):
 )
 def test_each_reading_is_judged_on_its_own_graph_and_budget(world, where, name, cause):
     rows = changed(world, f"dataset == 'all' and rules == 2 and {where}", name, 0.5)
-    (row,) = found(rows, [LARGE], among=READINGS).itertuples()
+    (row,) = found(rows, [COSC_GAIN], among=READINGS).itertuples()
     assert (row.verdict, row.readings, row.depends_on) == ("depends", 12, cause)
 
 

@@ -8,7 +8,9 @@ def face_spec(dataset):
 
 
 def repetitions(wildcards):
-    return PLANS[wildcards.dataset].repetitions(config["seed"], FACE_JOBS.get(wildcards.get("part"), ()))
+    return PLANS[wildcards.dataset].repetitions(
+        config["seed"], FACE_JOBS.get(wildcards.get("part"), ())
+    )
 
 
 def arms_of(wildcards):

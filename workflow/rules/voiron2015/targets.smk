@@ -30,9 +30,7 @@ FIGURE_STUDIES = {
 }
 TABLE_STUDIES = {"break-even": ["noise"], "rule3": ["counts", "small", "large"]}
 PROPAGATION_FIGURES = [
-    file
-    for name in FIGURE_STUDIES
-    for file in paths(figure_files(f"{RESULTS}/propagation/{name}"))
+    file for name in FIGURE_STUDIES for file in paths(figure_files(f"{RESULTS}/propagation/{name}"))
 ]
 PROPAGATION_RESULTS = [
     *PROPAGATION_FIGURES,

@@ -31,11 +31,11 @@ def face_network(job: Job) -> None:
         vectors[used] = embed([align(_framed(images[face]), box) for face in used], models.network)
     where = {"dataset": job.wildcards.dataset, "study": "links", "method": METHOD}
     rows = []
-    for run, sample in enumerate(samples):
+    for number, sample in enumerate(samples):
         means = pd.DataFrame(vectors[sample.indices]).groupby(sample.tracks).transform("mean")
         model = ConstrainedLinkage(sample.n_people).fit(means.to_numpy(), constraints=sample.links)
         scores = score(sample, model.labels_, arm.unit)
-        rows.append(where | {"condition": arm.condition, "run": run} | scores)
+        rows.append(where | {"condition": arm.condition, "run": number} | scores)
     pd.DataFrame(rows).to_csv(job.output[0], index=False)
 
 

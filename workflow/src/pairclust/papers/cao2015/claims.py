@@ -75,13 +75,13 @@ def _lead_over_views(rows: pd.DataFrame) -> Values:
 
 
 def _lead_over_numbers(rows: pd.DataFrame) -> Values:
-    if of_study(rows, "sampling").empty:
+    methods = of_study(rows, "sampling")["method"].unique()
+    if not len(methods):
         return "only one sampling number"
     rows = by_sampling_number(rows)
     if rows["drawn_per_track"].max() < rows["per_track"].max() / 2:
         return "tracks too short to sample more faces"
-    table = _by_run(rows, "method", ["NMI"])
-    return _leads(table, "CMVFC", list(table.columns.drop("CMVFC")))
+    return _leads(_by_run(rows, "method", ["NMI"]), "CMVFC", [m for m in methods if m != "CMVFC"])
 
 
 def _cost_of_false_tracks(rows: pd.DataFrame) -> Values:

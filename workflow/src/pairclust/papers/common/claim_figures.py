@@ -49,13 +49,14 @@ def effects_figure(stem: str | Path, papers: Mapping[str, Findings]) -> None:
     sets = table[table["dataset"] != AVERAGE]
     lines = max(len(found.verdicts) for found in papers.values())
     with journal_figure(stem, sets[EFFECT_COLUMNS], 0.9 + 0.74 * lines, _EFFECTS) as figure:
-        for column, paper in zip(figure.subfigures(1, len(papers)), papers, strict=True):
-            rows, claims = table[table["paper"] == paper].dropna(subset="effect"), papers[paper][0]
+        for column, (paper, found) in zip(figure.subfigures(1, 2), papers.items(), strict=True):
+            rows, claims = table[table["paper"] == paper].dropna(subset="effect"), found.verdicts
             names = list(dict.fromkeys(rows.loc[rows["dataset"] != AVERAGE, "dataset"]))
             colours = dict(zip(names, sns.color_palette("colorblind", len(names)), strict=True))
             colours[AVERAGE] = BLACK
             column.suptitle(paper, weight="bold")
-            for axes, claim in zip(column.subplots(len(claims)), claims.itertuples(), strict=True):
+            panels = column.subplots(len(claims), squeeze=False).flat
+            for axes, claim in zip(panels, claims.itertuples(), strict=True):
                 _claim_line(axes, claim, rows[rows["claim"] == claim.claim], colours)
             keys = [Line2D([], [], marker="o", c=c, label=name) for name, c in colours.items()]
             keys.append(Line2D([], [], ls="", marker="*", ms=6, c=BLACK, label="in the paper"))
@@ -89,7 +90,7 @@ def _claim_line(axes: Axes, claim: Any, rows: pd.DataFrame, colours: dict[str, A
 
 
 def readings_figure(stem: str | Path, table: pd.DataFrame, caption: str) -> None:
-    """A column a reading: its outcomes above, and its choices beneath. ``table`` becomes the CSV."""
+    """A column a reading: its outcomes above, and its choices beneath. ``table`` is the CSV."""
     deciding, readings = (
         table[table["decides"]],
         table.groupby("reading")[table.loc[:, "marks":"dataset"].columns[:-1]].max(),

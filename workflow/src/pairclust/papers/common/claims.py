@@ -92,7 +92,8 @@ def effects(claim: Claim, tests: Iterable[Effect]) -> pd.DataFrame:
     rows, voters = [], []
     for name, samples, published, no_vote in tests:
         published = claim.published if np.isnan(published) else published
-        row = {"dataset": name, "published": published, "note": no_vote, "verdict": NO_VOTE}
+        row = {"dataset": name, "published": published, "verdict": NO_VOTE}
+        row |= {"case": "", "note": no_vote}
         if samples is not None:
             cases = samples.to_frame("") if isinstance(samples, pd.Series) else samples
             if not np.isfinite(cases.to_numpy(float)).all():
@@ -100,14 +101,14 @@ def effects(claim: Claim, tests: Iterable[Effect]) -> pd.DataFrame:
             found = [_outcome(claim, x.to_numpy()) | {"case": case} for case, x in cases.items()]
             row |= min(found, key=_strength) | ({"verdict": NO_VOTE} if no_vote else {})
             voters += [] if no_vote else [(row, cases[row["case"]])]
-            row["case"] *= len(found) > 1
+            row["case"] = row["case"] if len(found) > 1 else ""
         rows.append(row)
     deciding = min((row for row, _ in voters), key=_strength, default=None)
     if claim.on_average and len(voters) > 1:
         deciding = _outcome(claim, *(samples for _, samples in voters))
         deciding |= {"dataset": AVERAGE, "published": np.mean([r["published"] for r, _ in voters])}
-        rows.append(deciding)
-    table = pd.DataFrame(rows, columns=[*_COLUMNS, "note"]).fillna({"case": "", "note": ""})
+        rows.append(deciding := deciding | {"case": "", "note": ""})
+    table = pd.DataFrame(rows, columns=[*_COLUMNS, "note"])
     return table.assign(decides=np.array([row is deciding for row in rows], dtype=bool))
 
 

@@ -47,8 +47,8 @@ class Runs:
     def ranking(self, lead: pd.Series) -> Effect:
         """The methods cannot be ranked where neither has anything to gain."""
         least = min(self.mean_ari(m, rules).mean() for m in METHODS for rules in (0, 2, 3))
-        easy = least > 1 - HARMLESS_LOSS
-        return Effect(self.name, lead, no_vote="both methods are all but perfect throughout" * easy)
+        easy = "both methods are all but perfect throughout" if least > 1 - HARMLESS_LOSS else ""
+        return Effect(self.name, lead, no_vote=easy)
 
     def to_perfect(self, method: str, rules: int) -> pd.Series:
         perfect = self.table(method, rules) > _PERFECT
@@ -58,9 +58,9 @@ class Runs:
     def question_ratio(self, method: str, rules: int, other_rules: int) -> pd.Series:
         return self.to_perfect(method, rules).clip(1) / self.to_perfect(method, other_rules).clip(1)
 
-    def saving(self, samples: pd.Series, method: str) -> Effect:
-        idle = not self.to_perfect(method, 0).any()
-        return Effect(self.name, samples, no_vote="perfect without any question" * idle)
+    def saving(self, samples: pd.Series) -> Effect:
+        idle = "" if self.to_perfect("COSC", 0).any() else "perfect without any question"
+        return Effect(self.name, samples, no_vote=idle)
 
 
 class Scores:
@@ -97,7 +97,7 @@ def _under_100(scores: Scores) -> Iterator[Effect]:
 
 
 def _twice_as_fast(scores: Scores) -> Iterator[Effect]:
-    return (runs.saving(runs.question_ratio("COSC", 0, 3), "COSC") for runs in scores.rings[:2])
+    return (runs.saving(runs.question_ratio("COSC", 0, 3)) for runs in scores.rings[:2])
 
 
 def _counts(place: int, budget: int, printed: dict[str, tuple], scores: Scores) -> Iterator[Effect]:
@@ -133,7 +133,7 @@ def _gains_most(scores: Scores) -> Iterator[Effect]:
 def _saves_a_fifth(scores: Scores) -> Iterator[Effect]:
     for runs in scores.threes:
         ratio = sum(runs.question_ratio(method, 3, 2) for method in METHODS) / len(METHODS)
-        yield runs.saving(100 * (1 - ratio), "COSC")
+        yield runs.saving(100 * (1 - ratio))
     yield from scores.without_genres(slice(1))
 
 

@@ -103,9 +103,9 @@ def ablation_caption(scores: pd.DataFrame) -> str:
         "blank if the readings are too few to tell. The interval leaves out that choices interact, "
         "which can move an effect by a few points: on a set without cannot-links, all of beta's "
         "is of that kind. Three variants are one change to the default: "
-        "no centring, which departs from the paper; the other form of the links; and SSC's authors' "
-        "setting, E alone on uncentred pixels. alpha_z and alpha_e set the two lambdas. No default "
-        f"was chosen from this table. {protocol(scores)}"
+        "no centring, which departs from the paper; the other form of the links; and SSC's "
+        "authors' setting, E alone on uncentred pixels. alpha_z and alpha_e set the two lambdas. "
+        f"No default was chosen from this table. {protocol(scores)}"
     )
 
 
