@@ -41,7 +41,7 @@ def summary_page(results: Path, papers: Papers, captions: Sequence[Path]) -> str
     """HTML that needs no other file. ``captions`` are the .md files of the tables and figures."""
     sections: dict[str, tuple[str, Iterable[tuple[str, str]]]] = {}
     for folder, paper in papers.items():
-        own = (_exhibit(file) for file in captions if file.parent.name == folder)
+        own = [_exhibit(file) for file in captions if file.parent.name == folder]
         sections[f"{paper.name}: claims"] = markdown_text(paper.samples), paper.evidence()
         sections[f"{paper.name}: tables and figures"] = "", own
     sections["How a verdict is reached"] = RULE, []
