@@ -36,9 +36,7 @@ def test_the_method_runs_on_the_users_data_and_an_edit_reruns_it(tmp_path):
     nmi = pd.read_csv(tmp_path / file).groupby("condition")["NMI"].mean()
     assert nmi["All-link"] == nmi["Must-link"] > 80
     stages = pd.read_csv(tmp_path / "results/logs/times.csv")
-    assert sorted(stages["stage"]) == [
-        f"face_{stage}" for stage in ("clustering", "data", "features")
-    ]
+    assert sorted(stages["stage"]) == [f"face_{stage}" for stage in ("clustering", "data")]
 
     (tmp_path / "my_module.py").write_text(METHOD + "# An edit.\n")
     plan = snakemake("faces", "--dry-run")

@@ -81,7 +81,7 @@ def test_table2_from_dropped_files_and_what_reruns(tmp_path):
     shutil.copy(first / "mine.yaml", second)
     line = command("table2", "--cores", "8", "--configfile", "mine.yaml")
     with subprocess.Popen(line, cwd=second, stderr=subprocess.PIPE, start_new_session=True) as run:
-        while run.poll() is None and not list(second.glob("results/work/faces/*/features/raw.npz")):
+        while run.poll() is None and not list(second.glob("results/work/faces/*/raw.npz")):
             time.sleep(0.02)
         os.killpg(run.pid, signal.SIGKILL)
     assert not (second / "results/faces/table2.csv").exists()

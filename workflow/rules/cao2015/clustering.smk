@@ -34,8 +34,7 @@ rule face_compile:
 
 rule face_clustering:
     input:
-        **FEATURES,
-        faces=f"{FACE_WORK}/faces.npz",
+        **FACE_DATA,
         compiled=compiled_for,
         code=lambda wildcards: with_methods("cao2015/clustering.py", methods_of(wildcards.part)),
     output:
@@ -59,11 +58,11 @@ rule face_clustering:
         "../../scripts/cao2015/clustering.py"
 
 
-rule face_readings:
+use rule face_clustering as face_readings with:
     input:
-        faces=f"{FACE_WORK}/faces.npz",
+        faces=FACE_DATA["faces"],
         compiled=expand(COMPILED, kind=[SUBSPACE, BASELINE]),
-        code=with_methods("cao2015/readings.py", PAPERS_METHODS),
+        code=with_methods("cao2015/clustering.py", PAPERS_METHODS),
     output:
         f"{FACE_WORK}/readings/{{half}}.csv",
     log:
@@ -71,8 +70,6 @@ rule face_readings:
     wildcard_constraints:
         half="by-column|others",
     priority: 2
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=6000,
         runtime=240,
@@ -82,37 +79,27 @@ rule face_readings:
         seed=config["seed"],
     message:
         "Clustering: the readings of {wildcards.dataset}, {wildcards.half}"
-    script:
-        "../../scripts/cao2015/readings.py"
 
 
-rule face_embeddings:
+use rule face_clustering as face_embeddings with:
     input:
-        **FEATURES,
-        faces=f"{FACE_WORK}/faces.npz",
+        **FACE_DATA,
         compiled=COMPILED.format(kind=SUBSPACE),
-        code=code("cao2015/embeddings.py"),
+        code=code("cao2015/clustering.py"),
     output:
         f"{FACE_WORK}/embeddings.pickle",
     log:
         f"{FACE_LOGS}/embeddings.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=30,
     params:
         arm=main_arm,
         plan=repetitions,
     message:
         "Clustering: CMVFC's iterations on {wildcards.dataset}"
-    script:
-        "../../scripts/cao2015/embeddings.py"
 
 
 rule face_network:
     input:
-        faces=f"{FACE_WORK}/faces.npz",
+        faces=FACE_DATA["faces"],
         models=present_models(MODELS),
         code=code("cao2015/network.py"),
     output:

@@ -26,8 +26,8 @@ DATA_FILES |= {name: files.paths for name, files in FACE_FILES.items()}
 PLANS = {name: FacePlan(name, role, FACES) for name, role in FACE_SETS.items()}
 FACE_WORK = f"{WORK}/faces/{{dataset}}"
 FACE_LOGS = f"{LOGS}/faces/{{dataset}}"
-FACE_VIEWS = f"{FACE_WORK}/features/{'centred' if FACES['features']['centre'] else 'uncentred'}.npz"
-FEATURES = {"raw": f"{FACE_WORK}/features/raw.npz", "views": FACE_VIEWS}
+FACE_DATA = {name: f"{FACE_WORK}/{name}.npz" for name in ("faces", "raw", "views")}
+FACE_VIEWS = FACE_DATA["views"]
 
 
 wildcard_constraints:
@@ -51,19 +51,14 @@ rule fetch:
         "../../scripts/cao2015/fetch.py"
 
 
-rule fetch_models:
+use rule fetch as fetch_models with:
     log:
         f"{LOGS}/fetch_models.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
     params:
         mirror=config["mirror"],
         folder=config["models_dir"],
     message:
         "Fetch the face models"
-    script:
-        "../../scripts/cao2015/fetch.py"
 
 
 rule face_data:
@@ -71,40 +66,20 @@ rule face_data:
         data=lambda wildcards: FACE_FILES[wildcards.dataset].paths,
         code=lambda wildcards: code("cao2015/prepare.py", FACE_FILES[wildcards.dataset].module),
     output:
-        f"{FACE_WORK}/faces.npz",
+        **FACE_DATA,
     log:
         f"{FACE_LOGS}/faces.log",
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=2000,
-        runtime=20,
+        mem_mb=4000,
+        runtime=45,
     params:
         raw_dir=RAW,
         seed=config["seed"],
         spec=lambda wildcards: face_spec(wildcards.dataset),
-    message:
-        "Data: {wildcards.dataset}"
-    script:
-        "../../scripts/cao2015/prepare.py"
-
-
-rule face_features:
-    input:
-        faces=f"{FACE_WORK}/faces.npz",
-        code=code("cao2015/prepare.py"),
-    output:
-        **FEATURES,
-    log:
-        f"{FACE_LOGS}/features.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=4000,
-        runtime=30,
-    params:
         views=lambda wildcards: list(map(PLANS[wildcards.dataset].view, VIEWS)),
     message:
-        "Features of {wildcards.dataset}"
+        "Data: {wildcards.dataset}"
     script:
         "../../scripts/cao2015/prepare.py"

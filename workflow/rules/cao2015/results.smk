@@ -62,7 +62,7 @@ rule face_table:
         "../../scripts/cao2015/tables.py"
 
 
-rule face_ablation:
+use rule face_table as face_ablation with:
     input:
         readings=READING_SCORES,
         scores=face_scores(*(part for part in FACE_JOBS if part != "errors"))
@@ -73,14 +73,10 @@ rule face_ablation:
         scores=f"{RESULTS}/faces/scores.csv",
     log:
         f"{LOGS}/faces/ablation.log",
-    conda:
-        ENVIRONMENT
     params:
         settings=lambda _: reading_settings(),
     message:
         "Table of the ablation, and every run's scores"
-    script:
-        "../../scripts/cao2015/tables.py"
 
 
 rule face_figure:

@@ -43,7 +43,7 @@ rule claims:
         "../../scripts/summary/pages.py"
 
 
-rule summary:
+use rule claims as summary with:
     input:
         FACE_RESULTS + PROPAGATION_RESULTS + SUMMARY_RESULTS[:-1],
         [file for files in DATA_FILES.values() for file in files],
@@ -56,14 +56,10 @@ rule summary:
         provenance=f"{RESULTS}/provenance.csv",
     log:
         f"{LOGS}/summary.log",
-    conda:
-        ENVIRONMENT
     params:
         data=DATA_FILES,
     message:
         "One page of all results"
-    script:
-        "../../scripts/summary/pages.py"
 
 
 # It declares no output, so that a failed run cannot delete the committed pages.

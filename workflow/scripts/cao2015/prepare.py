@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pairclust.papers.cao2015.data.face_set import read_faces, save_faces
+from pairclust.papers.cao2015.data.face_set import save_faces
 from pairclust.papers.cao2015.data.loading import load_faces
 from pairclust.papers.cao2015.features import Describer
 from pairclust.papers.common.job import Job, run
@@ -13,12 +13,9 @@ from pairclust.papers.common.job import Job, run
 def face_data(job: Job) -> None:
     given = job.params
     faces = load_faces(job.wildcards.dataset, given.raw_dir, given.seed, given.spec)
-    save_faces(faces, job.output[0])
+    save_faces(faces, job.output.faces)
     print(f"{len(faces.labels)} faces, {len(set(faces.tracks))} tracks, {len(faces.people)} people")
-
-
-def face_features(job: Job) -> None:
-    describe, views = Describer(read_faces(job.input.faces)), job.params.views
+    describe, views = Describer(faces), given.views
     measured = [view._replace(form=None) for view in views]
     for file, each in ((job.output.raw, measured), (job.output.views, views)):
         rows: dict[str, Any] = {view.name: describe(view) for view in each}
