@@ -58,7 +58,7 @@ rule face_clustering:
         "../../scripts/cao2015/clustering.py"
 
 
-use rule face_clustering as face_readings with:
+rule face_readings:
     input:
         faces=FACE_DATA["faces"],
         compiled=expand(COMPILED, kind=[SUBSPACE, BASELINE]),
@@ -70,6 +70,8 @@ use rule face_clustering as face_readings with:
     wildcard_constraints:
         half="by-column|others",
     priority: 2
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=6000,
         runtime=240,
@@ -79,6 +81,8 @@ use rule face_clustering as face_readings with:
         seed=config["seed"],
     message:
         "Clustering: the readings of {wildcards.dataset}, {wildcards.half}"
+    script:
+        "../../scripts/cao2015/clustering.py"
 
 
 use rule face_clustering as face_embeddings with:
@@ -90,9 +94,6 @@ use rule face_clustering as face_embeddings with:
         f"{FACE_WORK}/embeddings.pickle",
     log:
         f"{FACE_LOGS}/embeddings.log",
-    params:
-        arm=main_arm,
-        plan=repetitions,
     message:
         "Clustering: CMVFC's iterations on {wildcards.dataset}"
 
@@ -112,7 +113,7 @@ rule face_network:
         mem_mb=1000,
         runtime=30,
     params:
-        arm=main_arm,
+        arms=arms_of,
         plan=repetitions,
     message:
         "Clustering: dlib's embedding of {wildcards.dataset}"

@@ -14,11 +14,9 @@ def repetitions(wildcards):
 
 
 def arms_of(wildcards):
-    return PLANS[wildcards.dataset].arms(FACE_JOBS[wildcards.part])
-
-
-def main_arm(wildcards):
-    return PLANS[wildcards.dataset].arm("CMVFC")
+    """A job without a part gets CMVFC with all links."""
+    plan, part = PLANS[wildcards.dataset], wildcards.get("part")
+    return plan.arms(FACE_JOBS[part]) if part else [plan.arm("CMVFC")]
 
 
 def methods_of(part):

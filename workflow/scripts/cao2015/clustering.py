@@ -45,7 +45,7 @@ def face_readings(job: Job) -> None:
 
 def face_embeddings(job: Job) -> None:
     """CMVFC's iterations, for Figs. 2 and 8."""
-    arm, features = job.params.arm, stored_features(job.input.raw, job.input.views)
+    arm, features = job.params.arms[0], stored_features(job.input.raw, job.input.views)
     (samples,) = draw_samples(read_faces(job.input.faces), [arm.draw], job.params.plan).values()
     store({job.wildcards.dataset: trace_embeddings(arm, samples, features)}, job.output[0])
 

@@ -22,7 +22,7 @@ _SIDE, _MARGIN = 120, 40
 
 def face_network(job: Job) -> None:
     """Each face stands at its track's mean, as in ``pairclust video``."""
-    arm, faces = job.params.arm, read_faces(job.input.faces)
+    arm, faces = job.params.arms[0], read_faces(job.input.faces)
     images, (samples,) = faces.images, draw_samples(faces, [arm.draw], job.params.plan).values()
     used = np.unique(np.concatenate([sample.indices for sample in samples]))
     box, vectors = Box(_MARGIN, _MARGIN, _SIDE, _SIDE), np.zeros((len(images), DIMENSIONS))
