@@ -27,7 +27,6 @@ PLANS = {name: FacePlan(name, role, FACES) for name, role in FACE_SETS.items()}
 FACE_WORK = f"{WORK}/faces/{{dataset}}"
 FACE_LOGS = f"{LOGS}/faces/{{dataset}}"
 FACE_DATA = {name: f"{FACE_WORK}/{name}.npz" for name in ("faces", "raw", "views")}
-FACE_VIEWS = FACE_DATA["views"]
 
 
 wildcard_constraints:
