@@ -20,8 +20,8 @@ from pairclust.papers.voiron2015.studies import Plan
 
 READINGS = readings(5)
 ACTIVE, COSC = METHODS
-UNDER_100, TWICE, AFTER_140, AFTER_20, AHEAD, BEHIND, GAINS_MOST, FIFTH = CLAIMS[:8]
-ACTIVE_GAIN, COSC_GAIN, NEVER_HURTS = CLAIMS[8:]
+UNDER_100, TWICE, AFTER_140, AFTER_20, AHEAD, AHEAD_AT_26, BEHIND, GAINS_MOST, FIFTH = CLAIMS[:9]
+ACTIVE_GAIN, COSC_GAIN, NEVER_HURTS = CLAIMS[9:]
 
 
 def experiment(name, k, budgets):
@@ -115,7 +115,8 @@ def test_twice_as_fast_is_an_average(world):
         (AFTER_140, "study == 'counts'", "by_rule_3", 200),
         (AFTER_20, "strategy == 'random linked'", "known", 30),
         (BEHIND, "dataset == 'three'", COSC, 1),
-        (AHEAD, "dataset in ('all', 'hard')", COSC, 0),
+        (AHEAD, "study == 'small'", COSC, 0),
+        (AHEAD_AT_26, "dataset == 'all'", COSC, 0),
         (GAINS_MOST, "dataset == 'hard' and rules == 0", ACTIVE, 0.7),
         (FIFTH, "dataset == 'disc' and rules == 3 and questions == 160", ACTIVE, 0.9),
         (FIFTH, "dataset == 'three' and rules == 3", COSC, 0.5),

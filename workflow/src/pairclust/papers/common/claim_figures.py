@@ -48,7 +48,7 @@ def effects_figure(stem: str | Path, papers: Mapping[str, Findings]) -> None:
     table = pd.concat(found.effects.assign(paper=paper) for paper, found in papers.items())
     sets = table[table["dataset"] != AVERAGE]
     lines = max(len(found.verdicts) for found in papers.values())
-    with journal_figure(stem, sets[EFFECT_COLUMNS], 0.9 + 0.74 * lines, _EFFECTS) as figure:
+    with journal_figure(stem, sets[EFFECT_COLUMNS], 0.9 + 0.78 * lines, _EFFECTS) as figure:
         for column, (paper, found) in zip(figure.subfigures(1, 2), papers.items(), strict=True):
             rows, claims = table[table["paper"] == paper].dropna(subset="effect"), found.verdicts
             names = list(dict.fromkeys(rows.loc[rows["dataset"] != AVERAGE, "dataset"]))
@@ -75,10 +75,8 @@ def _claim_line(axes: Axes, claim: Any, rows: pd.DataFrame, colours: dict[str, A
     sns.scatterplot(rows, hue="dataset", palette=colours, s=13, **dots)
     sns.scatterplot(rows[rows["verdict"] == NO_VOTE], color="white", s=5, **dots)
     axes.hlines(rows["place"], rows["low"], rows["high"], colors=inks, lw=0.9)
-    if rows["published"].nunique() == 1 < len(rows) == rows["published"].count():
-        mark_printed(axes, rows["published"].mean(), rows["place"].mean())
-    else:
-        mark_printed(axes, rows["published"], rows["place"], inks)
+    stars = rows.groupby("published", as_index=False)["place"].mean()
+    mark_printed(axes, stars["published"], stars["place"])
     axes.axvline(claim.above, color=BLACK, lw=0.5)
     left, right = axes.get_xlim()
     axes.axvspan(claim.above, min(claim.below, right), color=BLUE, alpha=0.08, lw=0)

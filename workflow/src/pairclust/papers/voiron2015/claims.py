@@ -112,9 +112,13 @@ def _cosc_lead(runs: Runs) -> pd.Series:
     return sum(leads) / 3
 
 
-def _cosc_ahead(scores: Scores) -> Iterator[Effect]:
+def _cosc_ahead_on_two(scores: Scores) -> Iterator[Effect]:
     # On the easiest set the paper has both perfect.
-    yield from (runs.ranking(_cosc_lead(runs)) for runs in (*scores.rings[:-1], *scores.large))
+    return (runs.ranking(_cosc_lead(runs)) for runs in scores.rings[:-1])
+
+
+def _cosc_ahead_on_many(scores: Scores) -> Iterator[Effect]:
+    yield from (runs.ranking(_cosc_lead(runs)) for runs in scores.large)
     yield from scores.without_genres(slice(1, 2))
 
 
@@ -219,7 +223,8 @@ CLAIMS = (
         partial(_counts, 0, 20, _AFTER_20),
         **_COUNT,
     ),
-    Claim("COSC leads at 2 and 26 classes", "its lead in ARI", _cosc_ahead, on_average=True),
+    Claim("COSC leads at 2 classes", "its lead in ARI", _cosc_ahead_on_two, on_average=True),
+    Claim("COSC leads at 26 classes", "its lead in ARI", _cosc_ahead_on_many),
     Claim("Active Clustering leads at 3 classes", "its lead in ARI", _cosc_behind),
     Claim("Active Clustering gains most", "its gain in ARI less COSC's", _gains_most),
     Claim(

@@ -39,7 +39,7 @@ _RULES = {
 _STRATEGIES = {
     "random": ("random", VERMILION, "-", "o"),
     "random linked": ("random linked", GREEN, "--", "s"),
-    "guided": ("guided (ours)", PURPLE, "-.", "D"),
+    "guided": ("guided (not the paper's)", PURPLE, "-.", "D"),
 }
 _RULE_3 = ("from rule 3 itself", ORANGE, "-.", "v")
 Style = tuple[str, str, str, str]

@@ -104,6 +104,7 @@ def _matrix(axes: Axes, matrix: pd.DataFrame, title: str) -> None:
     names = {"xticklabels": True, "yticklabels": True}
     sns.heatmap(matrix, vmin=0, vmax=100, cmap="cividis", cbar=False, ax=axes, **numbers, **names)
     axes.set(title=title, ylabel="")
-    axes.tick_params(labelsize=6.5)
+    axes.tick_params("x", labelsize=6.5, rotation=90)
+    axes.tick_params("y", labelsize=6.5, rotation=0)
     if matrix.index[-1] == _FALSE:
         axes.axhline(len(matrix) - 1, color=VERMILION, lw=1.2)
