@@ -1,14 +1,11 @@
-from dataclasses import fields
-
 import numpy as np
 import pytest
 
-from miniatures import write_mat
 from pairclust import CSCAP, Constraints
 from pairclust.core.scores import matched_accuracy
 from pairclust.faces.descriptors import describe
 from pairclust.faces.sampling import sample_faces
-from pairclust.papers.cao2015.data.face_set import NOT_A_FACE, read_faces, save_faces
+from pairclust.papers.cao2015.data.face_set import NOT_A_FACE
 from pairclust.papers.cao2015.data.loading import load_faces
 from pairclust.papers.cao2015.data.orl import load_orl
 
@@ -44,12 +41,3 @@ def test_simulated_tracks_follow_the_seed_and_are_neither_trivial_nor_hopeless()
     intensity = describe(faces.images[sample], faces.intensity_shape)["intensity"]
     labels = CSCAP(5, random_state=0).fit_predict(intensity)
     assert 0.4 < matched_accuracy(faces.labels[sample], labels) < 0.9
-
-
-@pytest.mark.parametrize("with_views", [False, True])
-def test_a_stored_set_comes_back_the_same(tmp_path, with_views):
-    faces = load_faces("orl-web", "unused", 0, write_mat(tmp_path) if with_views else None)
-    save_faces(faces, tmp_path / "faces.npz")
-    stored = read_faces(tmp_path / "faces.npz")
-    for field in fields(faces):
-        np.testing.assert_equal(getattr(stored, field.name), getattr(faces, field.name))

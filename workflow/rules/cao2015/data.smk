@@ -26,7 +26,9 @@ DATA_FILES |= {name: files.paths for name, files in FACE_FILES.items()}
 PLANS = {name: FacePlan(name, role, FACES) for name, role in FACE_SETS.items()}
 FACE_WORK = f"{WORK}/faces/{{dataset}}"
 FACE_LOGS = f"{LOGS}/faces/{{dataset}}"
-FACE_DATA = {name: f"{FACE_WORK}/{name}.npz" for name in ("faces", "raw", "views")}
+FACE_DATA = {
+    Path(file).stem: f"{FACE_WORK}/{file}" for file in ("faces.pickle", "raw.npz", "views.npz")
+}
 
 
 wildcard_constraints:

@@ -79,5 +79,5 @@ def figure_inputs(wildcards):
         sets, parts = required_sets("series"), ["errors"]
     return {
         "scores": face_scores(*parts, datasets=sets),
-        "faces": of_each("faces.npz", datasets=sets),
+        "faces": of_each("faces.pickle", datasets=sets),
     }

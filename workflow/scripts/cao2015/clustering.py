@@ -8,13 +8,12 @@ import numpy as np
 from pairclust.constraints.links import Constraints
 from pairclust.methods.catalogue import find_method
 from pairclust.papers.cao2015.arms import Repetitions
-from pairclust.papers.cao2015.data.face_set import read_faces
 from pairclust.papers.cao2015.embeddings import trace_embeddings
 from pairclust.papers.cao2015.features import Describer
 from pairclust.papers.cao2015.protocol import draw_samples
 from pairclust.papers.cao2015.readings import reading_arms, reading_runs
 from pairclust.papers.cao2015.runs import run_arms, stored_features
-from pairclust.papers.common.job import Job, run, store
+from pairclust.papers.common.job import Job, load, run, store
 
 
 def face_compile(job: Job) -> None:
@@ -27,7 +26,7 @@ def face_compile(job: Job) -> None:
 
 
 def face_clustering(job: Job) -> None:
-    faces, features = read_faces(job.input.faces), stored_features(job.input.raw, job.input.views)
+    faces, features = load(job.input.faces), stored_features(job.input.raw, job.input.views)
     run_arms(job.params.arms, job.params.plan, faces, features).to_csv(job.output[0], index=False)
 
 
@@ -38,7 +37,7 @@ def face_readings(job: Job) -> None:
     arms = reading_arms(name, given.role, given.settings, by_column=by_column)
     runs = reading_runs(name, given.role, given.settings)
     plan = Repetitions(name, given.seed, runs, given.settings["length_threshold"])
-    faces = read_faces(job.input.faces)
+    faces = load(job.input.faces)
     scores = run_arms(arms, plan, faces, cache(Describer(faces)))
     scores.drop(columns="labels").to_csv(job.output[0], index=False)
 
@@ -46,7 +45,7 @@ def face_readings(job: Job) -> None:
 def face_embeddings(job: Job) -> None:
     """CMVFC's iterations, for Figs. 2 and 8."""
     arm, features = job.params.arms[0], stored_features(job.input.raw, job.input.views)
-    (samples,) = draw_samples(read_faces(job.input.faces), [arm.draw], job.params.plan).values()
+    (samples,) = draw_samples(load(job.input.faces), [arm.draw], job.params.plan).values()
     store({job.wildcards.dataset: trace_embeddings(arm, samples, features)}, job.output[0])
 
 

@@ -1,7 +1,6 @@
 """Figs. 2 to 8."""
 
 from pairclust.papers.cao2015.arms import Draw
-from pairclust.papers.cao2015.data.face_set import read_faces
 from pairclust.papers.cao2015.figures.curves import figure4, figure5, figure6
 from pairclust.papers.cao2015.figures.errors import TrackErrors, figure7
 from pairclust.papers.cao2015.figures.gallery import Clustered, figure3
@@ -17,7 +16,7 @@ from pairclust.papers.cao2015.scores import (
     read_published,
     read_scores,
 )
-from pairclust.papers.common.job import Job, run, stored
+from pairclust.papers.common.job import Job, load, run, stored
 
 _PAPERS_PER_TRACK = {"film": 3, "series": 5, "web": 10}
 _CURVES = {
@@ -51,7 +50,7 @@ def _clustered(job: Job) -> dict[str, Clustered]:
     for (name, runs), file in zip(
         first.groupby("dataset", sort=False), job.input.faces, strict=True
     ):
-        faces, draw = read_faces(file), Draw(runs["per_track"].iloc[0])
+        faces, draw = load(file), Draw(runs["per_track"].iloc[0])
         sample = draw_samples(faces, [draw], job.params.plans[name])[draw][0]
         labels = {row.method: labels_of(row.labels) for row in runs.itertuples()}
         sets[name] = Clustered(sample.indices, faces.images[sample.indices], sample.labels, labels)
@@ -61,7 +60,7 @@ def _clustered(job: Job) -> dict[str, Clustered]:
 def _track_errors(job: Job) -> dict[str, TrackErrors]:
     sets, by_dataset = {}, read_scores(job.input.scores).groupby("dataset", sort=False)
     for (name, scores), file in zip(by_dataset, job.input.faces, strict=True):
-        faces, plan, runs = read_faces(file), job.params.plans[name], {}
+        faces, plan, runs = load(file), job.params.plans[name], {}
         for tracks, own in scores.groupby("condition", sort=False):
             (samples,) = draw_samples(
                 faces, [Draw(own["per_track"].iloc[0], tracks)], plan

@@ -9,9 +9,8 @@ import pandas as pd
 from pairclust.core.types import Pixels
 from pairclust.faces.descriptors import resized
 from pairclust.methods.constrained_linkage import ConstrainedLinkage
-from pairclust.papers.cao2015.data.face_set import read_faces
 from pairclust.papers.cao2015.protocol import draw_samples, score
-from pairclust.papers.common.job import Job, run
+from pairclust.papers.common.job import Job, load, run
 from pairclust.video.detection import Box
 from pairclust.video.embedding import DIMENSIONS, LandmarkAligner, embed
 from pairclust.video.models import opened_models
@@ -22,7 +21,7 @@ _SIDE, _MARGIN = 120, 40
 
 def face_network(job: Job) -> None:
     """Each face stands at its track's mean, as in ``pairclust video``."""
-    arm, faces = job.params.arms[0], read_faces(job.input.faces)
+    arm, faces = job.params.arms[0], load(job.input.faces)
     images, (samples,) = faces.images, draw_samples(faces, [arm.draw], job.params.plan).values()
     used = np.unique(np.concatenate([sample.indices for sample in samples]))
     box, vectors = Box(_MARGIN, _MARGIN, _SIDE, _SIDE), np.zeros((len(images), DIMENSIONS))

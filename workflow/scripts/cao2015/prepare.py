@@ -4,16 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from pairclust.papers.cao2015.data.face_set import save_faces
 from pairclust.papers.cao2015.data.loading import load_faces
 from pairclust.papers.cao2015.features import Describer
-from pairclust.papers.common.job import Job, run
+from pairclust.papers.common.job import Job, run, store
 
 
 def face_data(job: Job) -> None:
     given = job.params
     faces = load_faces(job.wildcards.dataset, given.raw_dir, given.seed, given.spec)
-    save_faces(faces, job.output.faces)
+    store(faces, job.output.faces)
     print(f"{len(faces.labels)} faces, {len(set(faces.tracks))} tracks, {len(faces.people)} people")
     describe, views = Describer(faces), given.views
     measured = [view._replace(form=None) for view in views]

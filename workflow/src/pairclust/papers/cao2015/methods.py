@@ -15,7 +15,6 @@ class FaceMethod(NamedTuple):
     kind: str
     """One of the paper's own, on sparse codes; one of its baselines; or not in the paper."""
     colour: str = "#000000"
-    marker: str = "*"
     views: str = "intensity"
     """One view's name, ``all`` as a list, or ``concatenated``."""
     settings: tuple[str, ...] = ()
@@ -36,25 +35,24 @@ _WIDTHS: dict[str, tuple[float, ...]] = {"width": (1, 0.25)}
 
 # Okabe and Ito's colours, and one of Paul Tol's: distinct under the common colour blindnesses.
 METHODS = {
-    "SSC": FaceMethod("SSC", SUBSPACE, "#999999", "x"),
-    "CSC": FaceMethod("CSC", BASELINE, "#E69F00", "v", open_settings=_WIDTHS | {"slack": (0, 2)}),
-    "CSC-AP": FaceMethod("CSCAP", BASELINE, "#56B4E9", "^", open_settings=_WIDTHS),
+    "SSC": FaceMethod("SSC", SUBSPACE, "#999999"),
+    "CSC": FaceMethod("CSC", BASELINE, "#E69F00", open_settings=_WIDTHS | {"slack": (0, 2)}),
+    "CSC-AP": FaceMethod("CSCAP", BASELINE, "#56B4E9", open_settings=_WIDTHS),
     "MI-VFC": FaceMethod(
         "MIVFC",
         BASELINE,
         "#009E73",
-        "<",
         open_settings={"n_bins": (16, 8), "cannot_similarity": (0.5, 0)},
         as_written={"cannot_similarity": 0},
         raw=True,
     ),
-    "ULDML": FaceMethod("ULDML", BASELINE, "#CC79A7", ">", open_settings={"rank": (35, 10)}),
+    "ULDML": FaceMethod("ULDML", BASELINE, "#CC79A7", open_settings={"rank": (35, 10)}),
     "HMRF-com": FaceMethod(
-        "HMRF", BASELINE, "#555555", "D", open_settings={"n_neighbors": (10, 5)}, needs_links=True
+        "HMRF", BASELINE, "#555555", open_settings={"n_neighbors": (10, 5)}, needs_links=True
     ),
-    "FeatConcate": FaceMethod("CSVFC", SUBSPACE, "#882255", "P", "concatenated", _ONE_VIEW),
-    "CS-VFC": FaceMethod("CSVFC", SUBSPACE, "#0072B2", "s", settings=_ONE_VIEW),
-    "CMVFC": FaceMethod("CMVFC", SUBSPACE, "#D55E00", "o", "all", _CO_REGULARISED),
+    "FeatConcate": FaceMethod("CSVFC", SUBSPACE, "#882255", "concatenated", _ONE_VIEW),
+    "CS-VFC": FaceMethod("CSVFC", SUBSPACE, "#0072B2", settings=_ONE_VIEW),
+    "CMVFC": FaceMethod("CMVFC", SUBSPACE, "#D55E00", "all", _CO_REGULARISED),
     "ConstrainedSpectral": FaceMethod("ConstrainedSpectral", EXTRA, views="all"),
 }
 """In the order of the tables."""

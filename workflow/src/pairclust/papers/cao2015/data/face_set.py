@@ -1,16 +1,12 @@
-"""The faces of one data set, as every loader returns them, and as a file without pickles."""
+"""The faces of one data set, as every loader returns them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from pairclust.core.names import name_key
 from pairclust.core.types import FloatArray, IntArray, Pixels
-from pairclust.faces import VIEWS
-from pairclust.files.writing import replacing
 
 NOT_A_FACE = -1
 OTHER_PERSON = -2
@@ -52,25 +48,3 @@ def numbered_labels(names: Iterable[str]) -> tuple[IntArray, tuple[str, ...]]:
     codes = _SPECIAL | {person: number for number, person in enumerate(people)}
     labels = np.array([codes[key] for key in keys], dtype=np.int64)
     return labels, tuple(spelling[person] for person in people)
-
-
-def save_faces(face_set: FaceSet, path: str | Path) -> None:
-    fields: dict[str, Any] = vars(face_set) | face_set.views
-    arrays = {key: value for key, value in fields.items() if key != "views" and value is not None}
-    with replacing(Path(path)) as scratch, scratch.open("wb") as file:
-        np.savez(file, **arrays)
-
-
-def read_faces(path: str | Path) -> FaceSet:
-    with np.load(path) as stored:
-        return FaceSet(
-            images=stored["images"],
-            labels=stored["labels"],
-            people=tuple(stored["people"].tolist()),
-            tracks=stored["tracks"],
-            frames=stored.get("frames"),
-            intensity_shape=tuple(stored["intensity_shape"].tolist()),
-            recut=tuple(stored["recut"].tolist()) if "recut" in stored else None,
-            cast=int(stored["cast"]),
-            views={view: stored[view] for view in VIEWS if view in stored},
-        )

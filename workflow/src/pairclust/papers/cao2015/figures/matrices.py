@@ -67,14 +67,14 @@ def figure8(stem: str, sets: Mapping[str, Any]) -> None:
         "the paper calls it stable after 3, at the grey line. "
         f"{_MATRICES} {credits(sets)}"
     )
-    colour, marker = METHODS["CMVFC"].colour, METHODS["CMVFC"].marker
+    colour = METHODS["CMVFC"].colour
     with journal_figure(stem, pd.concat(parts), 0.25 + 1.35 * len(sets), caption) as figure:
         grid = figure.subplots(len(sets), 5, squeeze=False, width_ratios=[1.5, 1, 1, 1, 1])
         for (left, *panels), (name, one) in zip(grid, sets.items(), strict=True):
             mean, std = one.objective.mean(), one.objective.std()
             left.fill_between(mean.index, mean - std, mean + std, color=colour, alpha=0.15, lw=0)
             left.axvline(3, color="0.75", lw=0.8)
-            left.plot(mean, color=colour, marker=marker, markersize=2)
+            left.plot(mean, color=colour, marker="o", markersize=2)
             left.set(title=name, ylabel="objective", xticks=mean.index[::5])
             for axes, sweep in zip(panels, _SHOWN_SWEEPS, strict=True):
                 image = _matrix(axes, one.by_sweep[sweep], f"iteration {sweep}")
