@@ -1,6 +1,8 @@
 """Each command once, as installed from the wheel. `.ci/run` runs this on the newest Python."""
 
+import os
 import re
+import shutil
 import subprocess
 import sys
 from importlib.metadata import distribution
@@ -15,11 +17,24 @@ from check_results import REFERENCE, differences, read_reference, read_results
 from films import SHOTS, write_film
 
 PAIRCLUST = Path(sys.executable).with_name("pairclust")
+MIRROR = os.environ.get("PAIRCLUST_MIRROR")
+DETECTOR = "yunet_n_640_640.onnx"
 
 
 def run(*words, typed=""):
     outcome = subprocess.run([PAIRCLUST, *words], input=typed, capture_output=True, text=True)
     assert outcome.returncode == 0, outcome.stdout + outcome.stderr
+
+
+def page_of(*words):
+    with subprocess.Popen([PAIRCLUST, *words], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            said = next(line for line in server.stdout if "http://" in line)
+            address = re.search(r"http://(127\.0\.0\.1|localhost):\S+", said)[0]
+            with build_opener(ProxyHandler({})).open(address, timeout=60) as reply:
+                return reply.read().decode()
+        finally:
+            server.terminate()
 
 
 @pytest.fixture(autouse=True)
@@ -36,6 +51,20 @@ def test_cluster():
     assert pd.read_csv("labels.csv")["cluster"].tolist() == [0, 0, 0, 1, 1, 1]
 
 
+def test_texts_need_no_extra_with_tfidf():
+    texts = ["my card was declined", "the card was declined twice", "parcel is late", "late parcel"]
+    pd.DataFrame({"body": texts}).to_csv("texts.csv", index=False)
+    run("cluster", "texts.csv", "--text", "body", "--model", "tfidf", "-k", "2", "-o", "out.csv")
+    assert pd.read_csv("out.csv")["cluster"].tolist() == [0, 0, 1, 1]
+
+
+def test_assign():
+    Path("groups.csv").write_text("id,cluster\na,0\nb,0\nc,0\nd,1\ne,1\nf,1\n")
+    Path("new.csv").write_text("id,size\ng,5.05\nh,0.15\n")
+    run("assign", "new.csv", "--from", "x.csv", "--clusters", "groups.csv", "-o", "out.csv")
+    assert pd.read_csv("out.csv")["cluster"].tolist() == [1, 0]
+
+
 def test_propagate():
     run("propagate", "pairs.csv", "-o", "closed.csv")
     assert "a,d,cannot" in Path("closed.csv").read_text()
@@ -46,20 +75,20 @@ def test_ask():
     assert pd.read_csv("answers.csv")["relation"].tolist() == ["must"]
 
 
+def test_ask_in_the_browser():
+    assert "<script" in page_of("ask", "x.csv", "--links", "answers.csv", "--browser")
+
+
+@pytest.mark.skipif(not MIRROR, reason="needs the face detector: set PAIRCLUST_MIRROR")
 def test_video_and_review():
-    models = distribution("face_recognition_models").locate_file("face_recognition_models/models")
+    dlib = distribution("face_recognition_models").locate_file("face_recognition_models/models")
+    models = shutil.copytree(dlib, "models")
+    shutil.copyfile(Path(MIRROR, "yunet", DETECTOR), Path(models, DETECTOR))
     run("video", write_film("my film.mp4"), "-o", "cast", "--models", models)
     found = pd.read_csv("cast/faces.csv").groupby("track")["person"].first()
     people = pd.Series(person for shot in SHOTS for person, _ in shot)
     assert found.factorize()[0].tolist() == people.factorize()[0].tolist()
-    with subprocess.Popen([PAIRCLUST, "review", "cast"], stdout=subprocess.PIPE, text=True) as page:
-        try:
-            said = next(line for line in page.stdout if "http://" in line)
-            address = re.search(r"http://(127\.0\.0\.1|localhost):\S+", said)[0]
-            with build_opener(ProxyHandler({})).open(address, timeout=60) as reply:
-                assert "my film" in reply.read().decode()
-        finally:
-            page.terminate()
+    assert "my film" in page_of("review", "cast")
 
 
 def test_reproduce():
