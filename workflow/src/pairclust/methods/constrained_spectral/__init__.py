@@ -1,45 +1,46 @@
-"""The default method: spectral partitions, judged and refined with the help of the pairs."""
+"""The default method: experts predict each item's cluster, and the pairs correct and weigh them."""
 
 import warnings
-from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 from sklearn.utils import ClassifierTags, Tags
 from sklearn.utils.validation import check_is_fitted
 
-from pairclust.constraints.links import Constraints, listed_votes
+from pairclust.constraints.errors import DoubtfulPairs
+from pairclust.constraints.links import Constraints
 from pairclust.constraints.votes import check_error_rate
 from pairclust.core.seeds import draw_seed
 from pairclust.core.settings import check_choice, check_count
 from pairclust.core.threads import serial_libraries
 from pairclust.core.types import FloatArray, IntArray, Seed
 from pairclust.methods.base import ConstrainedClusterer, in_order_of_appearance
-from pairclust.methods.constrained_spectral.assignment import assign, fewest_from
-from pairclust.methods.constrained_spectral.beliefs import Beliefs
-from pairclust.methods.constrained_spectral.classifier import Calibration, Classifier
-from pairclust.methods.constrained_spectral.cluster_count import Count, estimate_count
-from pairclust.methods.constrained_spectral.doubts import warn_of_doubts
 from pairclust.methods.constrained_spectral.evidence import Evidence
+from pairclust.methods.constrained_spectral.experts import Experts
 from pairclust.methods.constrained_spectral.items import (
-    canonical_order,
+    distinct_items,
     fingerprints,
     rows_of,
-    stand_ins,
+    sample,
 )
-from pairclust.methods.constrained_spectral.problem import Problem
+from pairclust.methods.constrained_spectral.mixture import blurred
+from pairclust.methods.constrained_spectral.posterior import Posterior, Predictor
+from pairclust.methods.constrained_spectral.search import MOST_CELLS, USUAL_K, Search
 from pairclust.methods.constrained_spectral.spaces import MOST_DIMENSIONS, spaces_of
-from pairclust.methods.constrained_spectral.steps import Steps
 from pairclust.methods.inputs import checked_views
+
+SAMPLE = 4000
+NEIGHBOURS = 12
+PARTS = ()
 
 
 class ConstrainedSpectral(ConstrainedClusterer):
-    """Cluster one or several views, keeping must-link groups whole and cannot-links apart.
+    """Cluster one or several views with the help of must-links, cannot-links and labels.
 
-    Each view gives a few sparse neighbour graphs, and each graph a few partitions. They are
-    refined by classifiers that the pairs weigh, and the one that best predicts the pairs is kept.
+    Nearest neighbours and Gaussians, in a few spaces, each predict an item's cluster from the
+    other items. Their product is its prior, with the weights that explain the pairs best. Belief
+    propagation joins priors and pairs, and EM refits both from spectral and linkage starts.
 
     Parameters
     ----------
@@ -50,9 +51,10 @@ class ConstrainedSpectral(ConstrainedClusterer):
     rescale : bool, default=True
         Whether columns may be brought to one scale. False takes their units as meant.
     random_state : int, Generator, RandomState or None, default=0
-    error_rate : float or "auto", default=0
-        The share of wrong pairs among those without a confidence. At 0 they are rules, and a
-        ``DoubtfulPairs`` warning says if they look wrong.
+    error_rate : None, float or "auto", default=None
+        The share of wrong pairs among those without a confidence. With None they hold unless they
+        contradict each other or the clusters that the others support; a ``DoubtfulPairs`` warning
+        then names those overruled. "auto" or a number makes them votes, and 0 rules.
 
     Attributes
     ----------
@@ -65,6 +67,8 @@ class ConstrainedSpectral(ConstrainedClusterer):
         The estimated share of wrong pairs, or the one that was given.
     suspects_ : list of (int, int, float)
         Pairs that are more likely wrong than right, each with that chance, the likeliest first.
+    reliability_ : dict
+        For each person who gave pairs, the estimated share of them that is right.
     n_clusters_ : int
         The number of clusters found.
     k_evidence_ : str or None
@@ -85,7 +89,6 @@ class ConstrainedSpectral(ConstrainedClusterer):
     """
 
     _multi_view = _finds_k = _weighs_pairs = _takes_sparse = True
-    _steps: ClassVar[Steps] = Steps()
 
     def __init__(
         self,
@@ -94,7 +97,7 @@ class ConstrainedSpectral(ConstrainedClusterer):
         n_neighbors: int | None = None,
         rescale: bool = True,
         random_state: Seed = 0,
-        error_rate: float | str = 0,
+        error_rate: float | str | None = None,
     ) -> None:
         self.n_clusters = n_clusters
         self.n_neighbors = n_neighbors
@@ -109,20 +112,18 @@ class ConstrainedSpectral(ConstrainedClusterer):
     def predict_proba(self, X: Any) -> FloatArray:
         """Each new item's chance of each cluster. A copy of a fitted item gets that item's."""
         check_is_fitted(self)
-        views = _tidied(checked_views(self, X, multi_view=True, precomputed=False, reset=False))
+        views = checked_views(self, X, multi_view=True, precomputed=False, reset=False)
         if (widths := [view.shape[1] for view in views]) != self._widths:
             raise ValueError(f"the views need {self._widths} columns, as in fit, not {widths}")
-        kinds = zip(views, self._sparse, strict=True)
-        views = [sparse.csr_array(v) if was else _dense(v) for v, was in kinds]
+        views = list(map(_stored, views, self._sparse))
         prints = fingerprints(views)
         places = np.searchsorted(self._prints, prints).clip(max=len(self._prints) - 1)
         chances = self.probabilities_[self._first_copies[places]]
         new = np.flatnonzero(self._prints[places] != prints)
         chances[new] = 1 / self.n_clusters_
-        if len(new) and self._classifier is not None:
+        if self._predictor:
             with serial_libraries():
-                scores = self._classifier(rows_of(views, new))
-            chances[new] = softmax(scores[:, self._columns], axis=1)
+                chances[new] = self._in_columns(blurred(self._predictor(views, new), self._share))
         return chances
 
     def __sklearn_tags__(self) -> Tags:
@@ -138,116 +139,102 @@ class ConstrainedSpectral(ConstrainedClusterer):
             check_count("n_neighbors", self.n_neighbors)
 
     def _cluster(self, views: list[Any], links: Constraints, rng: np.random.Generator) -> IntArray:
-        problem, items, places = self._posed(
-            _tidied(views), Evidence.of(links, self.error_rate), rng
-        )
-        groups = problem.evidence.groups
-        k, self.k_evidence_, self.k_scores_, self.k_range_ = self._count(problem)
-        scores, beliefs, believed = self._believed(problem, k)
-        self._report_suspects(beliefs, items)
-        if self.error_rate == 0 and self._classifier and listed_votes(links).unrated.any():
-            warn_of_doubts(problem, scores, Evidence.of(links, "auto").subset(items), items)
-        try:
-            clusters = assign(believed, groups)[places]
-        except ValueError as error:
-            reason = getattr(error, "reason", error)
-            warnings.warn(f"some cannot-links are broken: {reason}", stacklevel=3)
-            # Rules that cannot all hold have misled the voters, so the search is repeated.
-            problem = replace(problem, evidence=problem.evidence.softened())
-            scores, beliefs, believed = self._believed(problem, k)
-            clusters = assign(believed, groups, insist=False)[places]
-        labels = in_order_of_appearance(clusters)
-        self._columns = clusters[np.unique(labels, return_index=True)[1]]
-        self.n_clusters_ = len(self._columns)
-        if self._classifier and len(problem.evidence.tests):
-            self._classifier.calibration = Calibration.of(scores, believed, problem.evidence)
-            believed = beliefs(self._classifier.calibration(scores), 10)
-        chances = softmax(believed[:, self._columns], axis=1)[groups.labels[places]]
-        self.probabilities_ = _led_by(labels, chances)
-        return labels
-
-    def _posed(
-        self, views: list[Any], evidence: Evidence, rng: np.random.Generator
-    ) -> tuple[Problem, IntArray, IntArray]:
-        """The problem on distinct items in canonical order; their rows; and each row's item."""
         self._widths = [view.shape[1] for view in views]
-        self._sparse = [sparse.issparse(view) for view in views]
+        self._sparse = [sparse.issparse(v) and v.shape[1] > MOST_DIMENSIONS for v in views]
+        views, evidence = list(map(_stored, views, self._sparse)), Evidence.of(links, self.error_rate)
         prints = fingerprints(views)
         self._prints, self._first_copies = np.unique(prints, return_index=True)
-        order = canonical_order(views, prints, evidence)
-        kept, places = np.unique(
-            stand_ins(prints[order], evidence.linked[order]), return_inverse=True
-        )
-        if (self.n_clusters or 0) > len(np.unique(evidence.groups.labels[order[kept]])):
-            kept = places = np.arange(len(order))  # So many clusters need the copies apart.
-        items, views = order[kept], rows_of(views, order[kept])
-        spaces = [
-            space
-            for number, view in enumerate(views)
-            for space in spaces_of(view, number, self.rescale)[: None if self._steps.spaces else 1]
-        ]
-        problem = Problem(
-            views, evidence.subset(items), spaces, self.n_neighbors, self._steps, draw_seed(rng)
-        )
-        return problem, items, places[np.argsort(order)]
+        rows, places = distinct_items(views, prints, evidence, self.n_clusters or 0)
+        evidence = evidence.subset(rows)
+        posterior = Posterior(evidence, self._priors(views, rows, evidence, rng))
+        clusters = posterior.clusters(more=self.n_clusters is None)[places]
+        labels = in_order_of_appearance(clusters)
+        self._columns, self._share = clusters[np.unique(labels, return_index=True)[1]], posterior.share
+        self.probabilities_ = _led_by(labels, self._in_columns(posterior.chances)[places])
+        self._report_count(len(self._columns), len(evidence.listed) > 0)
+        self._report_votes(posterior, rows[evidence.linked], labels)
+        return labels
 
-    def _count(self, problem: Problem) -> tuple[int, str | None, dict[int, float], tuple[int, int]]:
+    def _priors(
+        self, views: list[Any], rows: IntArray, evidence: Evidence, rng: np.random.Generator
+    ) -> FloatArray:
+        """The chances of these rows before the pairs, from a fit on a sample of them."""
+        k, self._predictor, self.k_scores_ = self.n_clusters, None, {}
+        least = int(k or max(len(evidence.anchors), 1))
+        size = int(np.clip(15 * least, SAMPLE, 2 * SAMPLE))
+        if least * min(size, len(rows)) > MOST_CELLS or least * len(rows) > 10 * MOST_CELLS:
+            most = min(MOST_CELLS // min(size, len(rows)), 10 * MOST_CELLS // len(rows))
+            raise ValueError(
+                f"{len(rows):,} items can go into at most {most:,} clusters, not {least:,}; "
+                "ConstrainedLinkage has no such limit"
+            )
+        spaces = spaces_of(views, self.rescale, rows[:size])
+        self.view_weights_ = np.full(len(views), 1 / len(views))
+        if not spaces or evidence.groups.count == 1:
+            return rng.dirichlet(np.full(least, 1e4), len(rows))
+        chosen = sample(views, rows, evidence, spaces[0], size)
+        some, known = rows_of(views, rows[chosen]), evidence.subset(chosen)
+        count = self.n_neighbors or int(np.clip(0.8 * len(chosen) / (k or USUAL_K), 3, NEIGHBOURS))
+        experts = Experts(spaces, some, known.bundles(k or max(least, USUAL_K)), count)
+        experts.learn_labels(known.labels(k))
+        self._search = Search(experts, known, k, draw_seed(rng)); found = self._search(); self._found = found
+        self._predictor, self.k_scores_ = Predictor(found, some), found.scores
+        weights = np.bincount(experts.views(found.best.k), found.best.weights, len(views))
+        self.view_weights_ = weights / weights.sum()
+        priors, others = np.empty((len(rows), found.best.k)), np.delete(np.arange(len(rows)), chosen)
+        priors[chosen], priors[others] = self._predictor.fitted, self._predictor(views, rows[others])
+        return priors
+
+    def _in_columns(self, chances: FloatArray) -> FloatArray:
+        """For the clusters as they are numbered. One that a pair founded has no chance here."""
+        chances = chances.take(self._columns, axis=1, mode="clip") * (self._columns < chances.shape[1])
+        return chances / chances.sum(axis=1, keepdims=True)
+
+    def _report_count(self, k: int, paired: bool) -> None:
+        scores = self.k_scores_
+        close = sorted({k, *(count for count in scores if scores[count] >= -2)})
+        self.n_clusters_, self.k_range_, self.k_evidence_ = k, (close[0], close[-1]), None
         if self.n_clusters is not None:
-            return self.n_clusters, None, {}, (self.n_clusters, self.n_clusters)
-        groups = problem.evidence.groups
-        fewest = fewest_from(1, groups)
-        if problem.spaces and groups.count > max(fewest, 2):
-            return estimate_count(problem.searched, fewest)
-        k = groups.count if problem.spaces else fewest
-        return Count(
-            k, "the features and must-links leave too few distinct items for more", {}, (k, k)
-        )
+            return
+        best, *others = sorted(scores, key=lambda count: -scores[count]) or [k]
+        judges = "the features" + " and the pairs" * paired
+        reason = f"of {min(scores, default=k)} to {max(scores, default=k)}, {best} fits {judges} best"
+        if k == 1 and others:
+            reason = "the items look like a single Gaussian cloud"
+        elif k != best:
+            reason += f", and keeping the pairs makes it {k}"
+        elif len(close) > 1:
+            reason += f"; the evidence is flat, and {close[0]} to {close[-1]} are plausible"
+        elif others:
+            reason += f"; {others[0]} comes second, {-scores[others[0]]:.1f} nats behind"
+        self.k_evidence_ = reason if others else "the features and the pairs leave no choice"
 
-    def _believed(self, problem: Problem, k: int) -> tuple[FloatArray, Beliefs, FloatArray]:
-        groups, n_views = problem.evidence.groups, len(problem.views)
-        self._classifier: Classifier | None = None
-        self.view_weights_ = np.full(n_views, 1 / n_views)
-        if problem.spaces and 1 < k < groups.count:
-            found, self._classifier, scores, beliefs, believed = problem.solve(k)
-            self.view_weights_ = found.panel.view_weights(found.weights, n_views)
-            return scores, beliefs, believed
-        # There is no partition to search for.
-        scores = np.random.default_rng(problem.seed).random((len(problem), k)) / 100
-        if k >= groups.count:
-            scores = 30 * np.eye(k)[groups.labels]
-        if problem.spaces and k >= groups.count > 1:
-            panel = problem.panel(k)
-            weights = np.ones(len(panel.voter_spaces))
-            self._classifier = Classifier(panel, groups.labels, k, weights)
-        beliefs = Beliefs(problem.evidence, k)
-        return scores, beliefs, beliefs(scores, 30)
-
-    def _report_suspects(self, beliefs: Beliefs, items: IntArray) -> None:
-        votes, chances = beliefs.evidence.votes, beliefs.chance_wrong
-        pairs = np.sort(items[votes.pairs], axis=1)
-        order = np.lexsort((*pairs.T[::-1], -chances))[: np.count_nonzero(chances > 0.5)]
-        self.suspects_ = [(*pairs[row].tolist(), float(chances[row])) for row in order]
-        if self.error_rate not in (0, "auto"):
+    def _report_votes(self, posterior: Posterior, rows: IntArray, labels: IntArray) -> None:
+        votes, wrong = posterior.beliefs.votes, posterior.beliefs.chance_wrong
+        pairs = np.sort(rows[votes.pairs], axis=1)
+        order = np.lexsort((*pairs.T[::-1], -wrong))
+        self.suspects_ = [(*pairs[i].tolist(), float(wrong[i])) for i in order[wrong[order] > 0.5]]
+        judged = wrong[votes.unrated] if votes.unrated.any() else wrong
+        self.error_rate_ = float(judged.sum() / max(len(judged), 1))
+        if self.error_rate not in (None, 0, "auto"):
             self.error_rate_ = float(self.error_rate)
-        else:
-            judged = chances[votes.unrated] if votes.unrated.any() else chances
-            self.error_rate_ = float(judged.mean()) if len(judged) else 0.0
+        people = np.unique(votes.who[votes.who >= 0])
+        self.reliability_ = {votes.people[p]: float(1 - wrong[votes.who == p].mean()) for p in people}
+        broken = (np.equal(*labels[pairs.T]) != votes.same) & ~votes.uncertain
+        if self.error_rate is None and broken.any():
+            kinds = np.where(votes.same, "must", "cannot").tolist()
+            overruled = [(*pairs[i].tolist(), kinds[i]) for i in order[broken[order]]]
+            warnings.warn(DoubtfulPairs(overruled), stacklevel=4)
 
 
-def _dense(view: Any) -> FloatArray:
-    return view.toarray() if sparse.issparse(view) else view
-
-
-def _tidied(views: list[Any]) -> list[Any]:
-    """A narrow sparse view becomes dense, as its coordinates would; a wide one canonical."""
-    tidied: list[Any] = [
-        _dense(view) if view.shape[1] <= MOST_DIMENSIONS else view for view in views
-    ]
-    for number in np.flatnonzero(list(map(sparse.issparse, tidied))):
-        tidied[number] = sparse.csr_array(tidied[number], copy=True)
-        tidied[number].sum_duplicates()
-        tidied[number].eliminate_zeros()
-    return tidied
+def _stored(view: Any, as_sparse: bool) -> Any:
+    """Dense, or sparse in the one canonical form."""
+    if not as_sparse:
+        return view.toarray() if sparse.issparse(view) else view
+    view = sparse.csr_array(view, copy=True)
+    view.sum_duplicates()
+    view.eliminate_zeros()
+    return view
 
 
 def _led_by(labels: IntArray, chances: FloatArray) -> FloatArray:

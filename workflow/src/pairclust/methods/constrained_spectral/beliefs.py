@@ -1,38 +1,39 @@
-"""One model of all pairs: belief propagation, and how far the pairs deserve trust.
-
-A pair multiplies the odds that its two groups share a cluster by exp(strength). The strength is
-minus infinity for a cannot-link that is a rule, and +-log((1 - e) / e) for a vote of error rate e.
-"""
+"""Belief propagation over the pairs, and the estimate of how often they are wrong."""
 
 import numpy as np
-from scipy.special import expit, logit, softmax
+from scipy.special import expit, logit
 
 from pairclust.constraints.pairs import membership
-from pairclust.core.types import FloatArray, IntArray
+from pairclust.core.types import BoolArray, FloatArray
 from pairclust.methods.constrained_spectral.evidence import Evidence
+from pairclust.methods.constrained_spectral.tune import T
 
 _TURNS = 3
-_MOST_RULE_ENTRIES = 3_000_000
-_FIRST_RATE = 0.05
-_RATES = np.geomspace(0.005, 0.5, 40)
-_STEADY = 0.1
-_TINY, _SURE = 1e-12, 15.0
+"""Groups send in turns, since messages that are all renewed at once can swing for ever."""
+_TINY = 1e-12
+
+
+def normalised(logs: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """The softmax of each row, and the log of its normaliser."""
+    top = logs.max(axis=1, keepdims=True, initial=-np.inf)
+    values = np.exp(logs - top)
+    totals = values.sum(axis=1, keepdims=True)
+    return values / totals, (top + np.log(totals)).ravel()
 
 
 class Beliefs:
     """Sum-product messages between the groups, which are kept from one call to the next."""
 
     def __init__(self, evidence: Evidence, k: int) -> None:
-        self.evidence = evidence
-        groups, votes = evidence.groups, evidence.votes
-        # Past this size, the cannot-links of the busiest groups are left to the final repair.
-        busy = np.bincount(groups.cannot.ravel(), minlength=groups.count)[groups.cannot].sum(axis=1)
-        rules = groups.cannot[np.argsort(busy, kind="stable")[: _MOST_RULE_ENTRIES // k]]
-        ends = np.sort(groups.labels[votes.pairs], axis=1)
+        self.evidence, self.votes = evidence, evidence.votes
+        groups, self._anchors = evidence.groups, evidence.anchors[:k]
+        rules = groups.cannot[~np.isin(groups.cannot, self._anchors).all(axis=1)]
+        ends = np.sort(groups.labels[self.votes.pairs], axis=1)
         self._across = ends[:, 0] < ends[:, 1]
-        keys = np.r_[ends[self._across], rules] @ [groups.count, 1]
-        keys, places = np.unique(keys, return_inverse=True)
-        self._edge_of, self._ruled = np.split(places, [self._across.sum()])
+        keys, edges = np.unique(
+            np.r_[ends[self._across], rules] @ [groups.count, 1], return_inverse=True
+        )
+        self._edge_of, self._ruled = np.split(edges, [self._across.sum()])
         self._nodes, ends = np.unique(np.r_[divmod(keys, groups.count)], return_inverse=True)
         # Messages e and e + edges run along the same edge, in opposite directions.
         self._senders, self._back = ends, np.roll(np.arange(len(ends)), len(keys))
@@ -40,80 +41,82 @@ class Beliefs:
         self._turns = [(t, membership(ends[self._back[t]], len(self._nodes)).T) for t in turns]
         self._messages = np.ones((len(ends), k))
         self._heard = np.zeros((len(self._nodes), k))
-        self._members = membership(groups.labels, groups.count).T
-        rate = _FIRST_RATE if evidence.error_rate == "auto" else float(evidence.error_rate)
-        right = np.where(votes.unrated, 1 - rate, votes.confidence)
-        self.strengths = np.where(votes.same, 1, -1) * logit(right)
-        self.together = np.ones(len(votes))
-        """For each vote, the chance that its items share a cluster, given all but that vote."""
+        self._members = membership(groups.labels, groups.count).T * evidence.weights
+        given = evidence.error_rate if evidence.error_rate not in (None, "auto") else T.rate
+        self.rates = np.tile(np.where(self.votes.unrated, given, 1 - self.votes.confidence), (2, 1))
+        """Each vote's chance of a missed "same", and of a false one."""
+        self.together = np.ones(len(self.votes))
+        """For each vote, the chance that its items share a cluster, given all the pairs."""
+        self.log_likelihood = 0.0
 
-    def __call__(self, scores: FloatArray, sweeps: int) -> FloatArray:
-        """Each group's log chance of each cluster, up to a constant, from its items' scores."""
-        totals = self._members @ scores
-        if not len(self._nodes):
-            return totals
-        edges = np.bincount(self._edge_of, self.strengths[self._across], len(self._back) // 2)
+    def __call__(self, priors: FloatArray, sweeps: int) -> FloatArray:
+        """Each group's log chance of each cluster, from its items' chances before the pairs."""
+        k, same = priors.shape[1], self.votes.same
+        own = self._members @ np.log(priors)
+        own[self._anchors] -= np.where(np.eye(k)[: len(self._anchors)], 0, np.inf)
+        chances, evidence = normalised(own)
+        missed, false = self.rates
+        apart = np.log(np.where(same, false, 1 - false))
+        strengths = np.log(np.where(same, 1 - missed, missed)) - apart
+        edges = np.bincount(self._edge_of, strengths[self._across], len(self._back) // 2)
         edges = np.clip(edges, np.log(_TINY), -np.log(_TINY))
-        edges[self._ruled] = -np.inf
-        # A message is worth 27 nats at most, so a large group's scores are scaled to below that.
-        spreads = np.maximum(np.ptp(totals[self._nodes], axis=1, keepdims=True), _SURE)
-        scales = spreads / (_SURE + np.log1p(spreads - _SURE))
-        own, gains = totals[self._nodes] / scales, np.tile(np.expm1(edges), 2)[:, None]
+        edges[self._ruled] = np.log(_TINY)
+        # People who often err also misjudge items whole, so many answers count for fewer.
+        misjudged = T.delta * np.mean(np.where(same, false, missed)) ** 2 if len(same) else 0.0
+        seen = np.log((1 - misjudged) * chances[self._nodes] + misjudged / k + 1e-300)
+        gains = np.tile(np.expm1(edges), 2)[:, None]
         for _ in range(sweeps):
-            if max(self._send(own, gains, turn) for turn in range(_TURNS)) < _STEADY:
+            if max(self._send(seen, gains, turn) for turn in range(_TURNS)) < 0.1:
                 break
-        if len(self._edge_of):
-            chances = softmax(own + self._heard, axis=1)
-            ways = self._edge_of, self._back[self._edge_of]
-            first, second = (self._cavities(chances[self._senders[way]], way) for way in ways)
-            alone = np.clip(np.einsum("ij,ij->i", first, second), _TINY, 1 - _TINY)
-            other_votes = edges[self._edge_of] - self.strengths[self._across]
-            self.together[self._across] = expit(logit(alone) + other_votes)
-        totals[self._nodes] += scales * self._heard
-        return totals
+        beliefs, totals = normalised(seen + self._heard)
+        first, second = np.split(self._cavities(beliefs[self._senders], slice(None)), 2)
+        alone = np.clip(np.einsum("ij,ij->i", first, second), _TINY, 1 - _TINY)
+        self.together[self._across] = expit(logit(alone) + edges)[self._edge_of]
+        # Bethe's approximation, which is exact where the pairs form no cycle.
+        bethe = totals.sum() - np.log1p(np.expm1(edges) * alone).sum()
+        answers = apart.sum() + strengths[~self._across].sum()
+        self.log_likelihood = float(evidence.sum() + bethe + answers)
+        told = normalised(self._heard)[0]
+        own[self._nodes] += np.log((1 - misjudged) * told + misjudged / k + 1e-300)
+        return own
 
     def _send(self, own: FloatArray, gains: FloatArray, turn: int) -> float:
         """Renew the messages of every third group, and return their greatest change."""
         sent, receivers = self._turns[turn]
-        chances = softmax(own[turn::_TURNS] + self._heard[turn::_TURNS], axis=1)
-        cavities = self._cavities(chances[self._senders[sent] // _TURNS], sent)
-        messages = 1 + _TINY + gains[sent] * cavities
-        changes = np.log(messages / self._messages[sent])
+        chances = normalised(own[turn::_TURNS] + self._heard[turn::_TURNS])[0]
+        messages = 1 + gains[sent] * self._cavities(chances[self._senders[sent] // _TURNS], sent)
+        changes = np.log(np.maximum(messages, _TINY, out=messages) / self._messages[sent])
         self._heard += receivers @ changes
         self._messages[sent] = messages
         return float(abs(changes).max(initial=0))
 
-    def _cavities(self, chances: FloatArray, sent: IntArray) -> FloatArray:
+    def _cavities(self, chances: FloatArray, sent: FloatArray | slice) -> FloatArray:
         """The senders' chances without what their receivers told them."""
         chances /= self._messages[self._back[sent]]
-        return chances / (chances @ np.ones(chances.shape[1]))[:, None]
+        return chances / chances.sum(axis=1, keepdims=True)
 
     @property
     def chance_wrong(self) -> FloatArray:
-        log_odds = logit(self.together) + self.strengths
-        return expit(np.where(self.evidence.votes.same, -log_odds, log_odds))
+        return np.where(self.votes.same, 1 - self.together, self.together)
 
-    def learn_error_rate(self, blind: float) -> None:
-        """Set the strengths from how well all else predicts each vote.
+    def learn_rates(self) -> None:
+        """The M step: one rate for nobody's votes, and two for each person, shrunk to the pool."""
+        votes, wrong = self.votes, self.chance_wrong
+        if self.evidence.error_rate in (None, "auto"):
+            unsigned = votes.unrated & (votes.who < 0)
+            self.rates[:, unsigned] = min(_shrunk(wrong[unsigned], unsigned.sum(), T.rate), 0.5)
+        signed = votes.unrated & (votes.who >= 0)
+        if signed.any():
+            who, wrong, same = votes.who[signed], wrong[signed], votes.same[signed]
+            overall = _shrunk(wrong, len(who), T.rate)
+            each = (np.bincount(who, wrong) + T.rcount * overall) / (np.bincount(who) + T.rcount)
+            for row, chances in enumerate([self.together[signed], 1 - self.together[signed]]):
+                errors = wrong * (same == row)
+                centre = each * _shrunk(errors, chances.sum(), overall) / overall
+                rates = np.bincount(who, errors) + T.rcount * centre
+                rates /= np.bincount(who, chances) + T.rcount
+                self.rates[row, signed] = np.minimum(rates, 0.9)[who]
 
-        ``blind`` is the chance that two random items share a cluster.
-        """
-        if not self.evidence.estimates_rate:
-            return
-        votes = self.evidence.votes
-        same, together = votes.same[votes.unrated], self.together[votes.unrated]
-        right = np.where(same, together, 1 - together)
-        fits = np.array([np.log(rate + right * (1 - 2 * rate)).sum() for rate in _RATES])
-        strength = logit(1 - softmax(fits) @ _RATES)
-        # Answers that ignore the items can have a low error rate: "different" is mostly right.
-        low, high = sorted([blind, together.mean()])
-        must = min(strength, _most_strength(right[same], low))
-        cannot = min(strength, _most_strength(right[~same], 1 - high))
-        self.strengths[votes.unrated] = np.where(same, must, -cannot)
 
-
-def _most_strength(right: FloatArray, blind: float) -> float:
-    """The greatest strength that fits about as well as any, if ``blind`` are right by chance."""
-    gains = 1 / _RATES - 2
-    fits = np.array([np.log((1 + gain * right) / (1 + gain * blind)).sum() for gain in gains])
-    return float(np.log1p(gains[fits >= fits.max() - 1].max()))
+def _shrunk(errors: FloatArray, count: float, centre: float) -> float:
+    return float((errors.sum() + T.rcount * centre) / (count + T.rcount))

@@ -1,14 +1,18 @@
-"""Which items the search looks at, and in which order."""
+"""Which items the model is fitted on, and in which order."""
 
-import hashlib
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from pairclust.core.threads import row_blocks
-from pairclust.core.types import BoolArray, FloatArray, IntArray
+from pairclust.core.types import FloatArray, IntArray
+from pairclust.graphs.neighbours import nearest_neighbours
 from pairclust.methods.constrained_spectral.evidence import Evidence
+from pairclust.methods.constrained_spectral.spaces import Space
+
+BLOCK_ROWS = 20_000
 
 
 def rows_of(views: list[Any], items: IntArray | slice) -> list[Any]:
@@ -18,59 +22,68 @@ def rows_of(views: list[Any], items: IntArray | slice) -> list[Any]:
 def fingerprints(views: list[Any]) -> IntArray:
     """A number for each item, equal for equal features."""
 
-    def digest(item: int) -> bytes:
-        state = hashlib.blake2b(digest_size=8)
-        for view in views:
-            if sparse.issparse(view):
-                cells = slice(*view.indptr[item : item + 2])
-                state.update(view.indices[cells].astype(np.int64).tobytes() + b"|")
-                state.update(view.data[cells].tobytes())
-            else:
-                state.update((view[item] + 0.0).tobytes())
-        return state.digest()
+    def cells(view: Any, item: int) -> bytes:
+        if not sparse.issparse(view):
+            return (view[item] + 0.0).tobytes()
+        filled = slice(*view.indptr[item : item + 2])
+        return view.indices[filled].astype(np.int64).tobytes() + view.data[filled].tobytes()
 
-    return np.frombuffer(b"".join(map(digest, range(views[0].shape[0]))), dtype=np.int64)
+    rows = (b"|".join(cells(view, item) for view in views) for item in range(views[0].shape[0]))
+    return np.frombuffer(b"".join(blake2b(row, digest_size=8).digest() for row in rows), np.int64)
 
 
-def canonical_order(views: list[Any], prints: IntArray, evidence: Evidence) -> IntArray:
-    """An order that the features and the pairs decide, so that the order of the rows cannot.
+def distinct_items(
+    views: list[Any], prints: IntArray, evidence: Evidence, k: int
+) -> tuple[IntArray, IntArray]:
+    """Rows in a shuffled order that their first order cannot change; and each row's place there.
 
-    Items are ranked along a fixed direction, which neither units nor rounding disturb. Copies are
-    ranked by the items that they are paired with.
+    Copies that are in no pair count once, or they would be each other's only neighbours.
     """
     _, firsts, copy_of = np.unique(prints, return_index=True, return_inverse=True)
-    heights = np.sum([_heights(view) for view in views], axis=0)[firsts][copy_of]
-    marks = np.unique(heights, return_inverse=True)[1]
-    for _ in range(3):
-        company = evidence.company(np.random.default_rng(0).integers(2**30, size=len(marks))[marks])
-        marks = np.unique(marks * 2**32 + company % 2**32, return_inverse=True)[1]
-    return np.lexsort((prints, marks))[np.random.default_rng(0).permutation(len(marks))]
+    marks = np.unique(sum(map(_heights, views))[firsts], return_inverse=True)[1][copy_of]
+    pairs, groups = evidence.listed.pairs, evidence.groups.labels
+    for _ in range(3):  # Copies are told apart by the items that they are paired with.
+        codes = np.random.default_rng(0).integers(2**20, size=len(marks))[marks]
+        partners = codes[pairs[:, ::-1]] * (2 + evidence.listed.same[:, None])
+        sums = np.bincount(pairs.ravel(), partners.ravel(), len(marks))
+        sums = (sums + np.bincount(groups, codes)[groups]).astype(np.int64)
+        marks = np.unique(marks * 2**32 + sums % 2**32, return_inverse=True)[1]
+    order = np.lexsort((prints, marks))[np.random.default_rng(0).permutation(len(marks))]
+    linked = evidence.linked[order]
+    by_link = np.argsort(~linked, kind="stable")
+    first_copies = by_link[np.unique(copy_of[order[by_link]], return_index=True)[1]]
+    stand_ins = np.where(linked, np.arange(len(order)), first_copies[copy_of[order]])
+    kept, places = np.unique(stand_ins, return_inverse=True)
+    if k > len(np.unique(groups[order[kept]])):  # So many clusters need the copies apart.
+        kept = places = np.arange(len(order))
+    return order[kept], places[np.argsort(order)]
 
 
 def _heights(view: Any) -> FloatArray:
-    direction = np.random.default_rng(0).uniform(1, 2, view.shape[1])
+    """Positions along a fixed direction, which neither units nor rounding disturb."""
     if sparse.issparse(view):
-        return view @ direction
+        return view @ (2 + np.sin(np.arange(view.shape[1])))
     low, ranges = view.min(axis=0), np.ptp(view, axis=0)
-    direction[ranges > 0] = direction[: np.count_nonzero(ranges)] / ranges[ranges > 0]
-    blocks = row_blocks(len(view), 4096)
+    direction = (2 + np.sin(np.cumsum(ranges > 0))) / np.where(ranges > 0, ranges, 1)
+    blocks = row_blocks(len(view), BLOCK_ROWS)
     return np.concatenate([((view[rows] - low) * direction).sum(axis=1) for rows in blocks])
 
 
-def stand_ins(prints: IntArray, linked: BoolArray) -> IntArray:
-    """For each item, itself or, if it is in no pair, its first copy, preferring one that is.
-
-    Copies would otherwise be each other's only neighbours and come out as a cluster.
+def sample(
+    views: list[Any], rows: IntArray, evidence: Evidence, space: Space, size: int
+) -> IntArray:
+    """Places in ``rows``: all if they are few. Else about ``size``, with some of the pairs, every
+    label, and the items farthest from the rest, so that a rare class is not missed.
     """
-    order = np.argsort(~linked, kind="stable")
-    _, firsts, copy_of = np.unique(prints[order], return_index=True, return_inverse=True)
-    return np.where(linked, np.arange(len(prints)), order[firsts][copy_of][np.argsort(order)])
-
-
-def sample(evidence: Evidence, size: int) -> IntArray:
-    """All the items if they are about ``size`` or fewer; else that many, half of them paired."""
-    n_items = len(evidence.groups.labels)
-    if n_items <= 1.25 * size:
-        return np.arange(n_items)
-    ends = np.unique(np.random.default_rng(0).permutation(evidence.tests.pairs)[: size // 4])
-    return np.sort(np.r_[ends, np.setdiff1d(np.arange(n_items), ends)[: size - len(ends)]])
+    if len(rows) <= 1.25 * size:
+        return np.arange(len(rows))
+    known = space(rows_of(views, rows[: size // 8]))
+    blocks = (space(rows_of(views, rows[block])) for block in row_blocks(len(rows), BLOCK_ROWS))
+    far = np.concatenate([nearest_neighbours(known, 3, block)[1][:, -1] for block in blocks])
+    chosen = np.r_[
+        np.argsort(-far, kind="stable")[: size // 20],
+        np.random.default_rng(0).permutation(evidence.listed.pairs)[: size // 4].ravel(),
+        np.flatnonzero(evidence.groups.linked)[: size // 4],
+        evidence.groups.firsts[evidence.anchors],
+    ]
+    return np.union1d(chosen, np.arange(max(size - len(np.unique(chosen)), size // 2)))

@@ -1,4 +1,4 @@
-"""The ways in which distances within a view are measured. The pairs later say which to trust."""
+"""The spaces of a view: several ways to measure distances, among which the model chooses."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,110 +7,113 @@ import numpy as np
 from scipy import sparse
 
 from pairclust.core.pca import principal_axes
-from pairclust.core.threads import row_blocks
-from pairclust.core.types import FloatArray
+from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.spectral import unit_rows
+from pairclust.methods.constrained_spectral.tune import T
 
-_WIDE = 20
-_SHARED_UNIT_COLUMNS = 8
 MOST_DIMENSIONS = 128
-_FITTED_ROWS = 5000
-_BLOCK_ROWS = 4096
+_TAIL = 0.01
+"""The share of a column, at each end, that may be wild values."""
 
 
 @dataclass(frozen=True)
 class Space:
     """A map from the rows of one view to coordinates with Euclidean distances."""
 
-    name: str
     view: int
-    origin: FloatArray
-    factors: FloatArray
-    """0 for a constant column; none for a sparse view, whose columns stay as they are."""
+    columns: IntArray
+    """Those that vary."""
+    bounds: FloatArray | None = None
+    """Where each column is clipped. A sparse view has none."""
+    origin: FloatArray | float = 0.0
+    factors: FloatArray | float = 1.0
     axes: FloatArray | None = None
-    angular: bool = False
+    lift: float | None = None
+    """For a space of angles: one more coordinate, so that short rows keep their distances."""
 
     def __call__(self, views: list[Any]) -> FloatArray:
-        X = views[self.view]
-        return np.vstack([self._mapped(X[rows]) for rows in row_blocks(X.shape[0], _BLOCK_ROWS)])
-
-    def _mapped(self, X: Any) -> FloatArray:
-        rows, varying = X, self.factors > 0
-        if len(varying):
-            X = X.toarray() if sparse.issparse(X) else X
-            rows = (X.compress(varying, axis=1) - self.origin[varying]) * self.factors[varying]
+        rows = views[self.view][:, self.columns]
+        if self.bounds is None:
+            rows = _unit_length(rows)
+        else:
+            rows = (rows.clip(*self.bounds) - self.origin) * self.factors
         if self.axes is not None:
             rows = rows @ self.axes
-        if not self.angular:
-            return rows
-        rows = unit_rows(rows)
-        # At the origin, a zero row would be everybody's neighbour: it gets an axis of its own.
-        return np.column_stack([rows, ~rows.any(axis=1)])
+        return rows if self.lift is None else unit_rows(np.c_[rows, np.full(len(rows), self.lift)])
+
+    def excess(self, views: list[Any]) -> FloatArray:
+        """How far each row lies outside the bounds."""
+        rows = views[self.view][:, self.columns]
+        if self.bounds is None:
+            return np.zeros(rows.shape[0])
+        return np.hypot.reduce((rows - rows.clip(*self.bounds)) * self.factors, axis=1)
 
 
-def spaces_of(X: Any, view: int, rescale: bool) -> list[Space]:
-    """None for a constant view."""
-    if sparse.issparse(X):
-        return _topics(X, view)
-    low, high = X.min(axis=0), X.max(axis=0)
-    varying = high - low > 1e-13 * np.maximum(abs(low), abs(high))
-    if not varying.any():
+def spaces_of(views: list[Any], rescale: bool, fitted: IntArray) -> list[Space]:
+    """Those of every view that varies. Scales and axes come from the rows ``fitted``."""
+    some = [view[fitted] for view in views]
+    spaces = []
+    for number, view in enumerate(views):
+        plain = _sparse(view, number) if sparse.issparse(view) else _scaled(view, number, fitted)
+        for space in plain[: None if rescale else 1]:
+            if space.bounds is None:
+                axes = principal_axes(space(some), MOST_DIMENSIONS)[1]
+                space = replace(space, axes=axes, lift=1e-6)
+            elif len(space.columns) > MOST_DIMENSIONS:
+                axes = principal_axes(space(some), MOST_DIMENSIONS, rough=True)[1]
+                space = replace(space, axes=axes)
+            spaces.append(space)
+        if plain and rescale and len(plain[0].columns) > T.wide:
+            spaces.append(_whitened(plain[-1], some))
+    return spaces
+
+
+def _sparse(X: sparse.csr_array, view: int) -> list[Space]:
+    return [Space(view, np.unique(X.indices))] if X.nnz else []
+
+
+def _scaled(X: FloatArray, view: int, fitted: IntArray) -> list[Space]:
+    """The columns in their own units, by deviation and by range, less any near repeat."""
+    least, most = X.min(axis=0), X.max(axis=0)
+    columns = np.flatnonzero(most - least > 1e-13 * np.maximum(abs(least), abs(most)))
+    if not len(columns):
         return []
-    ranges = np.where(varying, high - low, 1.0)
-    centre = X.mean(axis=0)
-    spreads = np.where(varying, ((X - centre) / ranges).std(axis=0), 1.0) * ranges
-    largest = spreads[varying].max()
-    wide = varying.sum() > _WIDE
-    fitted = X[:: 1 + len(X) // _FITTED_ROWS]
-    if not rescale or (wide and _effective_count(spreads[varying]) >= _SHARED_UNIT_COLUMNS):
-        scalings = {"as given": varying / largest}
-    else:
-        scalings = {"by range": varying / ranges, "standardised": varying / spreads}
-        if _one_unit(fitted[:, varying], spreads[varying]):
-            scalings["as given"] = varying / largest
-    plain = [Space(name, view, centre, factors) for name, factors in scalings.items()]
-    spaces = [_reduced(space, fitted) for space in plain]
-    return [*spaces, _whitened(plain[0], fitted)] if wide else spaces
+    ordered, least, most = np.sort(X[fitted][:, columns], axis=0), least[columns], most[columns]
+    wild = int(np.ceil(_TAIL * len(ordered))) * (len(ordered) > 20)
+    low, high = ordered[wild], ordered[-1 - wild]
+    low, high = np.where(high > low, [low, high], [least, most])
+    bounds = np.array([low - (high - low) * T.fence, high + (high - low) * T.fence])
+    origin, ranges = (low + high) / 2, high - low
+    ordered = (ordered.clip(*bounds) - origin) / ranges
+    spreads = np.maximum(ordered.std(axis=0), 1 / len(X)) * ranges
+    # A step between categories or years says less than a gap of that size between measurements.
+    gaps = np.diff(ordered, axis=0)
+    steps = np.where(gaps > 0, gaps, 1).min(axis=0, initial=1) * ranges
+    units = [
+        np.maximum(spreads / T.cap, np.median(spreads)),
+        np.maximum(spreads, T.step * steps),
+        np.maximum(ranges, T.rstep * steps),
+    ]
+    if not T.given:
+        units = units[1:]
+    shapes = unit_rows(spreads / np.array(units))
+    new = ~np.tril(shapes @ shapes.T > T.alike, -1).any(axis=1)
+    origin = origin + ordered.mean(axis=0) * ranges
+    return [Space(view, columns, bounds, origin, 1 / unit) for unit in np.array(units)[new]]
 
 
-def _effective_count(spreads: FloatArray) -> float:
-    """About how many columns decide the distances. Mixed units leave only a few."""
-    variances = (spreads / spreads.max()) ** 2
-    return float(variances.sum() ** 2 / (variances**2).sum())
-
-
-def _one_unit(X: FloatArray, spreads: FloatArray) -> bool:
-    """Whether columns are alike where they are densest, and only gaps set their spreads apart."""
-    columns, quarter = np.sort(X, axis=0), max(len(X) // 4, 1)
-    densest = (columns[quarter:] - columns[:-quarter]).min(axis=0)
-    return bool(densest.max() < 3 * densest.min() and spreads.max() > 3 * spreads.min())
-
-
-def _reduced(space: Space, fitted: FloatArray) -> Space:
-    if np.count_nonzero(space.factors) <= MOST_DIMENSIONS:
-        return space
-    return replace(
-        space, axes=principal_axes(space._mapped(fitted), MOST_DIMENSIONS, rough=True)[1]
-    )
-
-
-def _whitened(space: Space, fitted: FloatArray) -> Space:
+def _whitened(space: Space, views: list[Any]) -> Space:
     """Angles once the strong directions are levelled, for classes that lie in subspaces.
 
     Inner products here are the coefficients of a ridge regression of each item on the others.
     """
-    space = replace(space, name="whitened", origin=np.zeros_like(space.origin))
-    values, axes = principal_axes(unit_rows(space._mapped(fitted)), MOST_DIMENSIONS, rough=True)
-    ridge = values[min(len(values) // 2, len(fitted) // 5)]
-    return replace(space, axes=axes / np.hypot(values, ridge), angular=True)
+    space = replace(space, origin=0.0)
+    rows = space(views)
+    values, axes = principal_axes(rows, MOST_DIMENSIONS, rough=True)
+    ridge = values[min(len(values) // 2, rows.shape[0] // 5)]
+    return replace(space, axes=axes / np.hypot(values, ridge), lift=T.lift * rows.shape[0] ** -0.5)
 
 
-def _topics(X: sparse.csr_array, view: int) -> list[Space]:
-    """Angles on the leading singular vectors of the unit rows, as is usual for documents."""
-    if not X.nnz:
-        return []
-    X = X / abs(X.data).max()
-    lengths = np.sqrt((X * X).sum(axis=1))
-    units = sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ X
-    axes = principal_axes(units, MOST_DIMENSIONS, rough=True)[1]
-    return [Space("topics", view, np.empty(0), np.empty(0), axes, angular=True)]
+def _unit_length(X: sparse.csr_array) -> sparse.csr_array:
+    X = X / abs(X.data).max(initial=1e-300)
+    return sparse.diags_array(1 / np.maximum(np.sqrt((X * X).sum(axis=1)), 1e-150)) @ X

@@ -1,0 +1,215 @@
+"""Experts: classifiers that predict each item's cluster from the other items' clusters.
+
+No prediction uses the item's own cluster or its bundle's, so the pairs are a fair test of them.
+Each expert returns log probabilities, with a row an item and a column a cluster.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial.distance import cdist
+from scipy.special import softmax
+
+from pairclust.core.pca import principal_axes
+from pairclust.core.types import FloatArray, IntArray
+from pairclust.graphs.neighbours import nearest_neighbours, neighbour_graph
+from pairclust.methods.constrained_spectral.spaces import Space
+from pairclust.methods.constrained_spectral.tune import T
+
+MANY_CLUSTERS = 50
+"""Past this, a covariance and an eigenvector for each cluster cost too much."""
+_CURVED_DIMENSIONS = 16
+_MOST_LABELS = 1000
+
+Expert = tuple[int, Callable[..., FloatArray]]
+"""The number of its space, and its prediction from each item's share in each cluster."""
+
+
+class Neighbours:
+    """The clusters of the nearest items, weighted by distance."""
+
+    def __init__(self, points: FloatArray, bundles: IntArray, count: int) -> None:
+        self.points, self._count = points, count
+        edges, self.reach = self._weights(*nearest_neighbours(points, count, groups=bundles))
+        self.graph = (edges + edges.T).tocsr()
+
+    def of(self, points: FloatArray) -> tuple[sparse.csr_array, FloatArray]:
+        """The edges from new points to the items, and their reach."""
+        return self._weights(*nearest_neighbours(self.points, self._count, points))
+
+    def _weights(self, found: IntArray, far: FloatArray) -> tuple[sparse.csr_array, FloatArray]:
+        """Rows that sum to 1; and the reach, which is the distance to the third neighbour."""
+        reach = far[:, :3].max(axis=1, keepdims=True)
+        beyond = far - far[:, :1]
+        width = beyond.mean(axis=1, keepdims=True) + 1e-6 * reach + 1e-100
+        # The second factor lets four items be a cluster, though each has more neighbours.
+        local = np.exp(-np.minimum(far / (reach + 1e-100), 10) ** 2 / T.local) + 1e-4
+        weights = np.exp(-beyond / width) * local
+        weights /= weights.sum(axis=1, keepdims=True)
+        return neighbour_graph(found, weights, len(self.points)), reach.ravel()
+
+    def __call__(self, members: FloatArray, points: FloatArray | None = None) -> FloatArray:
+        votes = (self.graph if points is None else self.of(points)[0]) @ members
+        return np.log(votes / votes.sum(axis=1, keepdims=True) + T.nfloor)
+
+
+class Gaussians:
+    """A Gaussian for each cluster, with one covariance: linear discriminant analysis.
+
+    Arrays have a leading axis for the folds, each of which is predicted from the others.
+    """
+
+    def __init__(self, points: FloatArray, bundles: IntArray) -> None:
+        self._centre = points.mean(axis=0)
+        folds = bundles % T.folds
+        order = np.argsort(folds, kind="stable")
+        ranks = np.arange(len(folds)) - np.searchsorted(folds[order], folds[order])
+        self._places = folds, ranks[np.argsort(order)]
+        self._rows = self._by_fold(self._features(points))
+        rows = self._by_fold(self._coordinates(points))
+        self._squares = rows.mT @ rows
+        self._ridge = 1e-6 * np.mean(rows**2) + 1e-100
+        # A column of whole steps is known only to a step: Sheppard's variance of rounding.
+        gaps = np.diff(np.sort(points, axis=0), axis=0)
+        steps = np.where(gaps > 0, gaps, gaps.max(axis=0)).min(axis=0)
+        self._rounding = self._project(np.diag(steps)) / np.sqrt(12)
+
+    def __call__(self, members: FloatArray, points: FloatArray | None = None) -> FloatArray:
+        parts = self._by_fold(members)
+        moments = [parts.sum(axis=1), parts.mT @ self._rows, self._squares]
+        if points is None:
+            slopes, offsets = self._fitted(*(part.sum(axis=0) - part for part in moments))
+            scores = (self._rows @ slopes + offsets[:, None])[self._places]
+        else:
+            slopes, offsets = self._fitted(*(part.sum(axis=0)[None] for part in moments))
+            scores = self._features(points) @ slopes[0] + offsets[0]
+        return np.log(softmax(scores, axis=1) + T.gfloor)
+
+    def _project(self, rows: FloatArray) -> FloatArray:
+        return rows
+
+    def _coordinates(self, points: FloatArray) -> FloatArray:
+        return self._project(points - self._centre)
+
+    _features = _coordinates
+
+    def _by_fold(self, rows: FloatArray) -> FloatArray:
+        padded = np.zeros((T.folds, self._places[1].max() + 1, rows.shape[1]))
+        padded[self._places] = rows
+        return padded
+
+    def _pooled(self, sizes: FloatArray, sums: FloatArray, squares: FloatArray) -> FloatArray:
+        """The covariance within clusters, shrunk to a sphere by one item a dimension."""
+        count, width = sizes.sum(axis=1)[:, None, None] + 1e-9, squares.shape[1]
+        scatter = squares - (sums / (sizes[..., None] + 1e-9)).mT @ sums
+        sphere = np.maximum(np.linalg.trace(scatter), 0)[:, None, None] / count
+        pooled = (scatter + sphere * np.eye(width)) / (count + width)
+        return pooled + self._rounding.T @ self._rounding + self._ridge * np.eye(width)
+
+    def _fitted(
+        self, sizes: FloatArray, sums: FloatArray, squares: FloatArray
+    ) -> tuple[FloatArray, FloatArray]:
+        means = (sums / (sizes[..., None] + 1e-9)).mT
+        slopes = np.linalg.solve(self._pooled(sizes, sums, squares), means)
+        return slopes, np.log(sizes + 1e-3) - (means * slopes).sum(axis=1) / 2
+
+
+class CurvedGaussians(Gaussians):
+    """With a covariance each, on the leading principal axes: quadratic discriminant analysis."""
+
+    def __init__(self, points: FloatArray, bundles: IntArray) -> None:
+        self._axes = principal_axes(points - points.mean(axis=0), _CURVED_DIMENSIONS)[1]
+        super().__init__(points, bundles)
+
+    def _project(self, rows: FloatArray) -> FloatArray:
+        return rows @ self._axes
+
+    def _features(self, points: FloatArray) -> FloatArray:
+        rows = self._coordinates(points)
+        return np.c_[rows, (rows[:, None] * rows[..., None]).reshape(len(rows), -1)]
+
+    def _fitted(
+        self, sizes: FloatArray, sums: FloatArray, squares: FloatArray
+    ) -> tuple[FloatArray, FloatArray]:
+        width = squares.shape[1]
+        firsts, seconds = sums[..., :width], sums[..., width:].reshape(*sizes.shape, width, width)
+        means = firsts / (sizes[..., None] + 1e-9)
+        scatters = seconds - firsts[..., None] * means[..., None, :]
+        prior = 2 * width * self._pooled(sizes, firsts, squares)[:, None]
+        covariances = (scatters + prior) / (sizes + 2 * width)[..., None, None]
+        covariances += self._rounding.T @ self._rounding * T.own
+        precisions = np.linalg.inv(covariances)
+        linear = (precisions @ means[..., None])[..., 0]
+        spread = (linear * means).sum(axis=2) + np.linalg.slogdet(covariances)[1]
+        slopes = np.concatenate([linear, -precisions.reshape(*sizes.shape, -1) / 2], axis=2)
+        return slopes.mT, np.log(sizes + 1e-3) - spread / 2
+
+
+class KernelRidge:
+    """Regression on the labelled items alone, for classes that are no clusters.
+
+    The kernel's width and the ridge are those of the least leave-one-out error.
+    """
+
+    def __init__(self, points: FloatArray, labels: IntArray) -> None:
+        items = np.flatnonzero(labels >= 0)[:_MOST_LABELS]
+        self._examples, classes = points[items], np.eye(labels.max() + 1)[labels[items]]
+        self._mean, self.error = classes.mean(axis=0), np.inf
+        for gamma in np.array([0.3, 1, 3]) / (points.var(axis=0).sum() + 1e-100):
+            values, vectors = np.linalg.eigh(self._kernel(self._examples, gamma))
+            for ridge in (0.01, 0.1, 1):
+                shrunk = vectors / (values + ridge)
+                weights = shrunk @ (vectors.T @ (classes - self._mean))
+                residuals = weights / (shrunk * vectors).sum(axis=1, keepdims=True)
+                if (error := np.sum(residuals**2)) < self.error:
+                    self.error, self._gamma, self._weights = error, gamma, weights
+                    left_out = classes - residuals
+        self._fitted = self._regression(points)
+        self._fitted[items] = left_out
+
+    def __call__(self, members: FloatArray, points: FloatArray | None = None) -> FloatArray:
+        scores = self._fitted if points is None else self._regression(points)
+        # It knows nothing of the clusters without a label, so it lets them equal its favourite.
+        scores = T.kernel * 10 * (scores - scores.max(axis=1, keepdims=True))
+        return np.pad(scores, ((0, 0), (0, members.shape[1] - scores.shape[1])))
+
+    def _kernel(self, points: FloatArray, gamma: float) -> FloatArray:
+        return 1 + np.exp(-gamma * cdist(points, self._examples, "sqeuclidean"))
+
+    def _regression(self, points: FloatArray) -> FloatArray:
+        return self._kernel(points, self._gamma) @ self._weights + self._mean
+
+
+class Experts:
+    """All the experts on one set of items."""
+
+    def __init__(
+        self, spaces: list[Space], views: list[Any], bundles: IntArray, n_neighbors: int
+    ) -> None:
+        self.spaces, self.bundles = spaces, bundles
+        self.points = [space(views) for space in spaces]
+        self.neighbours = [Neighbours(points, bundles, n_neighbors) for points in self.points]
+        self._each: list[Expert] = [*enumerate(self.neighbours)]
+        self._each += enumerate(Gaussians(points, bundles) for points in self.points)
+        firsts = np.unique([space.view for space in spaces], return_index=True)[1]
+        self._curved: list[Expert] = [(i, CurvedGaussians(self.points[i], bundles)) for i in firsts]
+        self.regression: list[Expert] = []
+
+    def learn_labels(self, labels: IntArray) -> None:
+        """Fit the regression in the space that suits it best. -1 is no label."""
+        fits = enumerate(KernelRidge(points, labels) for points in self.points)
+        self.regression = [min(fits, key=lambda fit: fit[1].error)] if labels.max() > 0 else []
+
+    def __call__(self, members: FloatArray, views: list[Any] | None = None) -> FloatArray:
+        """Log probabilities by expert, item and cluster: of the new rows ``views``, if given."""
+        points = [None if views is None else space(views) for space in self.spaces]
+        return np.array([expert(members, points[i]) for i, expert in self._for(members.shape[1])])
+
+    def views(self, k: int) -> list[int]:
+        """The view that each expert reads."""
+        return [self.spaces[i].view for i, _ in self._for(k)]
+
+    def _for(self, k: int) -> list[Expert]:
+        return self._each + self.regression + (self._curved if k <= MANY_CLUSTERS else [])

@@ -1,0 +1,89 @@
+"""One run of expectation-maximisation, from one start."""
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment, minimize
+
+from pairclust.core.types import FloatArray, IntArray
+from pairclust.methods.constrained_spectral.beliefs import Beliefs, normalised
+from pairclust.methods.constrained_spectral.evidence import Evidence
+from pairclust.methods.constrained_spectral.experts import Experts
+from pairclust.methods.constrained_spectral.tune import T
+
+_WEIGHED_CELLS = 20_000
+
+
+def matched(labels: IntArray, others: IntArray, k: int) -> IntArray:
+    """``labels`` renumbered to agree with ``others`` where they can; -1 there is no label."""
+    known = others >= 0
+    table = np.bincount(labels[known] * k + others[known], minlength=k * k).reshape(k, k)
+    return linear_sum_assignment(table, maximize=True)[1][labels] if known.any() else labels
+
+
+def blurred(chances: FloatArray, share: FloatArray | float) -> FloatArray:
+    """As if the features misled for this share of the items."""
+    return (1 - share) * chances + share / chances.shape[1]
+
+
+class Mixture:
+    def __init__(self, experts: Experts, evidence: Evidence, labels: IntArray, k: int) -> None:
+        self.experts, self.evidence, self.k = experts, evidence, k
+        self.labels = matched(labels, evidence.labels(k), k)
+        self.members = self.priors = np.eye(k)[self.labels]
+        """Each item's share in each cluster, from which the experts learn; their prediction."""
+        self.weights = np.full(len(experts.views(k)), 1 / len(experts.views(k)))
+        self.beliefs = Beliefs(evidence, k)
+        self.settled = False
+        self._told: FloatArray | None = None
+
+    def step(self) -> None:
+        """Refit the experts and their weights, then the beliefs and the error rates."""
+        scores = self.experts(self.members)
+        if self._told is None:
+            self._believe(scores, 1)
+        self.weights = self._fitted_weights(scores)
+        believed = self._believe(scores, 3)
+        rates = self.beliefs.rates.copy()
+        self.beliefs.learn_rates()
+        labels = believed.argmax(axis=1)
+        lost = ~np.isin(self.labels, labels) & (self.evidence.labels(self.k) < 0)
+        labels[lost] = self.labels[lost]  # No cluster may die out.
+        believed[lost, labels[lost]] = believed[lost].max(axis=1) + 1
+        steady = np.allclose(rates, self.beliefs.rates, rtol=0.1)
+        self.settled = steady and np.mean(labels != self.labels) < 0.002
+        # Firmer than the beliefs, or overlapping clusters would melt into one.
+        self.labels, self.members = labels, normalised(T.sharp * believed)[0]
+
+    def _believe(self, scores: FloatArray, sweeps: int) -> FloatArray:
+        self.priors = normalised(np.tensordot(self.weights, scores, 1))[0]
+        # Nobody else can predict a cluster of one bundle, so that one stays.
+        bundles = np.unique(self.experts.bundles * self.k + self.labels) % self.k
+        alone = np.bincount(bundles, minlength=self.k)[self.labels] == 1
+        self.priors[alone] = self.members[alone]
+        priors = blurred(self.priors, T.eps)
+        believed = self.beliefs(priors, sweeps)[self.evidence.groups.labels]
+        self._told = believed - self.evidence.weights[:, None] * np.log(priors)
+        return believed
+
+    def _fitted_weights(self, scores: FloatArray) -> FloatArray:
+        """The weights under which the experts best predict what the pairs tell of each item.
+
+        The partition itself counts as a few such items, so that no pairs are needed.
+        """
+        assert self._told is not None
+        linked, most = np.flatnonzero(self.evidence.linked), max(_WEIGHED_CELLS // self.k, 200)
+        told, own = linked[:most], np.arange(len(self.labels))[: min(most, 500)]
+        targets = blurred(normalised(self._told[told])[0], T.eps)
+        targets = np.r_[targets, np.eye(self.k)[self.labels[own]] + 1e-100].T
+        counts = self.evidence.weights[told] * len(linked) / max(len(told), 1)
+        counts = np.r_[counts, np.full(len(own), T.self_ / len(own))]
+        chosen = scores[:, np.r_[told, own]].transpose(0, 2, 1).reshape(len(scores), -1)
+
+        def loss(weights: FloatArray) -> tuple[float, FloatArray]:
+            chances = normalised((weights @ chosen).reshape(self.k, -1).T)[0].T
+            likelihoods = (chances * targets).sum(axis=0)
+            slopes = counts * chances * (targets / likelihoods - 1)
+            cost = T.ridge * weights @ weights / 2 - counts @ np.log(likelihoods)
+            return cost, T.ridge * weights - chosen @ slopes.ravel()
+
+        bounds, options = [(1e-4, None)] * len(scores), {"maxiter": 8, "ftol": 1e-3}
+        return minimize(loss, self.weights, jac=True, bounds=bounds, options=options).x
