@@ -33,7 +33,7 @@ class InconsistentConstraints(ValueError):
 
 
 class DoubtfulPairs(UserWarning):
-    """Pairs that were kept as rules look wrong. ``culprits`` holds the likeliest."""
+    """Pairs were overruled. ``culprits`` holds them, the likeliest to be wrong first."""
 
     def __init__(self, reason: str, culprits: Sequence[Link] = ()) -> None:
         super().__init__(reason, culprits)
@@ -45,7 +45,7 @@ class DoubtfulPairs(UserWarning):
 
     def describe(self, ids: Sequence[Any] | None = None) -> str:
         """The message, with items called by ``ids`` in place of row numbers."""
-        return f"{self.reason}; likeliest to be wrong: {_spelt(self.culprits, ids)}. {_ADVICE}"
+        return f"{self.reason}: {_spelt(self.culprits, ids)}. A pair of confidence 1 always holds"
 
 
 def _spelt(links: Sequence[Link], ids: Sequence[Any] | None) -> str:

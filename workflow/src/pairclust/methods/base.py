@@ -32,6 +32,8 @@ class ConstrainedClusterer(ClusterMixin, BaseEstimator):
         Sets ``labels_``, numbered from 0 in order of first appearance, and ``violations_``, the
         given pairs that they break. ``y`` is ignored.
         """
+        if isinstance(y, Constraints):
+            raise TypeError("pass the pairs by name, as in fit(X, constraints=links); y is ignored")
         self._check_settings()
         views = checked_views(self, X, multi_view=self._multi_view, precomputed=self._precomputed)
         n_items = views[0].shape[0]
@@ -66,7 +68,7 @@ class ConstrainedClusterer(ClusterMixin, BaseEstimator):
         """Raise a ``ValueError`` for an argument out of range."""
 
     def _as_rules(self, links: Constraints) -> Constraints:
-        if (listed_votes(links).confidence < 1).any():
+        if listed_votes(links).uncertain.any():
             warnings.warn(
                 f"{type(self).__name__} cannot use confidences, and takes every pair as true; "
                 "ConstrainedSpectral uses them",

@@ -224,7 +224,8 @@ class ConstrainedSpectral(ConstrainedClusterer):
         if self.error_rate is None and broken.any():
             kinds = np.where(votes.same, "must", "cannot").tolist()
             overruled = [(*pairs[i].tolist(), kinds[i]) for i in order[broken[order]]]
-            warnings.warn(DoubtfulPairs(overruled), stacklevel=4)
+            reason = f"{len(overruled):,} of {len(votes):,} pairs were overruled"
+            warnings.warn(DoubtfulPairs(reason, overruled), stacklevel=4)
 
 
 def _stored(view: Any, as_sparse: bool) -> Any:
