@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from painted import ANN, BOB, CY, SHOTS, groups, write_painted
+from painted import ANN, BOB, CY, SHOTS, groups, names, write_painted
 from pairclust.cast import publishing, scan
 from pairclust.cast.review import opened_review
 
@@ -124,7 +124,7 @@ def test_a_run_that_dies_among_its_last_moves_is_finished_by_the_next(command, d
 
 
 @pytest.mark.parametrize("film", ["film.mp4", "more.mp4"])
-def test_an_interrupted_search_resumes(command, done, painting, monkeypatch, film):
+def test_an_interrupted_search_resumes(command, done, monkeypatch, film):
     write_painted("more.mp4", SHOTS[:4])
     if film == "film.mp4":
         shutil.rmtree("out")
@@ -152,10 +152,74 @@ def test_a_folder_under_review_is_locked(command, done):
 
 
 def test_a_strangers_files_are_left_alone(command, done):
-    Path("out/run.json").unlink()
+    Path("out/run.json").write_text("{}")
+    Path("out/.run.json").unlink()
     before = contents()
     assert "is in the way" in command(RUN).err
     assert contents() == before
+
+
+@pytest.mark.parametrize("left", [0, 20, 700])
+def test_a_cut_record_is_made_whole(command, done, left):
+    command(f"{RUN} -k 4")
+    before = contents()
+    Path("out/run.json").write_bytes(before[Path("out/run.json")][:left])
+    assert "run.json is damaged" in command(f"{RUN} -k 4").err
+    assert contents() == before
+
+
+@pytest.mark.parametrize("lost", [None, "", "a,b,relation\n"])
+def test_the_loss_of_every_correction_is_pointed_out(command, done, lost):
+    Path("out/links.csv").write_text("5,9,cannot\n")
+    Path("out/names.csv").write_text("track,name\n0,Ann\n")
+    command(RUN)
+    Path("out/names.csv").write_text("")
+    Path("out/links.csv").unlink() if lost is None else Path("out/links.csv").write_text(lost)
+    error = command(RUN).err
+    assert all(f"{name}.csv had 1 correction and now" in error for name in ("links", "names"))
+    assert command(RUN).err == ""
+
+
+class TestFormat2:
+    """format-2.zip is what commit 5d46e3a made of two painted films with ``-k 4``, and its review
+    of the names Eve and Bob and of tracks 5 and 9 as different people."""
+
+    PEOPLE = ([0, 2, 7, 10], [*BOB, 11], [4, 6], [5], [9])
+    NAMES = (("Bob", [*BOB, 11]), ("Eve", [4, 6]))
+
+    @pytest.fixture(autouse=True)
+    def released(self, command, painting):
+        shutil.unpack_archive(Path(__file__).with_name("format-2.zip"))
+
+    def assert_whole(self):
+        assert (groups(), names()) == (list(self.PEOPLE), dict(self.NAMES))
+        assert not list(Path("out").glob("*.new.*"))
+
+    def test_it_opens_whole(self, command):
+        before = contents()
+        assert command(f"{RUN} -k 4").err == ""
+        changed = {path.name for path, old in before.items() if path.read_bytes() != old}
+        assert changed == {"index.html", "run.json", "screen-time.csv", "names.csv"}
+        self.assert_whole()
+
+    def test_a_film_can_be_added_and_the_names_stay_on_their_faces(self, command, painting):
+        write_painted("more.mp4", SHOTS[2:4])
+        assert command("video more.mp4 -o out").err == ""
+        assert names() == {"Bob": [*BOB, 11, 12], "Eve": [4, 6, 13]}
+
+    def test_a_record_without_its_level_is_reviewed(self):
+        record = json.loads(Path("out/run.json").read_text())
+        del record["level"]
+        Path("out/run.json").write_text(json.dumps(record))
+        with opened_review(Path("out")) as review:
+            assert len(review.cast.people) == 4
+
+    def test_a_cut_record_is_rebuilt_from_the_films(self, command):
+        Path("out/run.json").write_text(Path("out/run.json").read_text()[:100])
+        assert "pairclust video on its films" in command("review out").err
+        assert "give pairclust video all of" in command(RUN).err
+        assert command("video second.mp4 film.mp4 -o out -k 5").err == ""
+        self.assert_whole()
 
 
 class TestFormat1:
@@ -165,15 +229,14 @@ class TestFormat1:
     FIVE = ([0, 2, 7], BOB, [4, 6], [5], [9])
 
     @pytest.fixture(autouse=True)
-    def released(self, command):
-        pytest.importorskip("dlib")
+    def released(self, command, painting):
         shutil.unpack_archive(Path(__file__).with_name("format-1.zip"))
 
     def test_it_opens_whole(self, command):
         before = contents()
         assert command(f"{RUN} -k 5").err == ""
         changed = {path.name for path, old in before.items() if path.read_bytes() != old}
-        assert changed == {"index.html", "run.json"}
+        assert changed == {"index.html", "run.json", "screen-time.csv"}
         assert Path("out/index.old-1.html").read_bytes() == before[Path("out/index.html")]
         assert Path("out/links.csv").read_text() == "a,b,relation\n5,9,cannot\n0,7,must\n"
 

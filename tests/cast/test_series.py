@@ -4,10 +4,11 @@ import shutil
 from pathlib import Path
 
 import av
+import numpy as np
 import pandas as pd
 import pytest
 
-from painted import ANN, BOB, CY, SHOTS, groups, write_painted
+from painted import ANN, BOB, CY, SHOTS, groups, names, write_painted
 from pairclust.cast import scan
 
 RUN = "video film.mp4 -o out"
@@ -18,15 +19,7 @@ def give_names(command, rows, options=""):
     return command(f"{RUN} --names names.csv {options}")
 
 
-def names():
-    table = pd.read_csv("out/appearances.csv").dropna()
-    person = pd.read_csv("out/faces.csv").groupby("person")["track"].unique()
-    return {
-        name: person[n].tolist() for n, name in zip(table["person"], table["name"], strict=True)
-    }
-
-
-def test_a_film_cut_in_two_gives_the_cast_of_the_whole(command, done, painting):
+def test_a_film_cut_in_two_gives_the_cast_of_the_whole(command, done):
     write_painted("a.mp4", SHOTS[:4])
     write_painted("b.mp4", SHOTS[4:])
     assert "3 people in 10 tracks of 2 films" in command("video a.mp4 b.mp4 -o two").out
@@ -49,7 +42,7 @@ def test_a_film_cut_in_two_gives_the_cast_of_the_whole(command, done, painting):
     ]
 
 
-def test_adding_a_film_scans_it_alone_and_keeps_what_was_said(command, done, painting, monkeypatch):
+def test_adding_a_film_scans_it_alone_and_keeps_what_was_said(command, done, monkeypatch):
     Path("links.csv").write_text("5,9,cannot\n")
     give_names(command, "2,Ann", "--links links.csv")
     write_painted("more.mp4", SHOTS[:2])  # The same people in the same frames.
@@ -76,7 +69,7 @@ def test_a_film_counts_once_and_under_one_name(command, done):
     assert "two different films of one name" in command("video Pilot.mkv -o out").err
 
 
-def test_a_lost_store_is_named_and_can_be_made_again(command, done, painting):
+def test_a_lost_store_is_named_and_can_be_made_again(command, done):
     Path("out/tracks.sqlite").unlink()
     assert "run pairclust video on film.mp4 again" in command("review out").err
     assert (command(RUN).code, groups()) == (0, [ANN, BOB, CY])
@@ -138,3 +131,63 @@ def test_names_stay_text(command, done):
         cues = [bytes(packet).decode() for packet in subtitles.demux() if packet.size]
     assert cues[1] == "=1+&lt;b&gt;Zoë&lt;/b&gt; &amp; --&gt; x"
     assert f": {name}\n" in command(RUN).out
+
+
+def test_a_forgotten_film_leaves_the_others_their_numbers_and_names(command, done):
+    give_names(command, "2,Ann\n5,Cy")
+    write_painted("more.mp4", SHOTS[:2])
+    command("video more.mp4 -o out")
+    Path("film.mp4").rename("elsewhere.mp4")
+    assert "has no film third; it has film.mp4 and" in command("video --forget third -o out").err
+    assert "2 people in 3 tracks." in command("video --forget film.mp4 -o out").out
+    assert (groups(), names()) == ([[10, 12], [11]], {"Ann": [10, 12]})
+    assert not any(Path("out", name).exists() for name in ("film.vtt", "tracks.sqlite"))
+    assert len(list(Path("out/crops").iterdir())) == 3
+    assert "leave no film" in command("video --forget more -o out").err
+    assert command("video elsewhere.mp4 -o out").err == ""
+    assert names() == {"Ann": [10, 12, *(13 + track for track in ANN)]}
+
+
+def test_two_people_are_not_merged_because_their_means_are_near(command, painting):
+    """The means lie 0.56 apart, and the faces 0.63 in the mean square."""
+    write_painted("film.mp4", [[[(x, 0), (x, 0.4)]] for x in (0, 0.56, 0, 0.56)])
+    command(RUN)
+    assert groups() == [[0, 2], [1, 3]]
+
+
+def test_a_profile_takes_its_person_from_its_track_and_founds_nobody(command, painting):
+    profile = (0, 0, 1)
+    write_painted("film.mp4", [[(0, 0)], [[profile, (0, 0), profile]], [profile], [profile]])
+    assert "1 person in 2 tracks, 2 more not recognised" in command(RUN).out
+    people = pd.read_csv("out/faces.csv").groupby("track")["person"].first()
+    assert people.tolist() == [1, 1, 0, 0]
+    assert pd.read_csv("out/screen-time.csv")["seconds"].tolist() == [2]
+    assert set(pd.read_csv("out/manifest.csv")["track"]) == {0, 1}
+    assert "-k 3 is too large" in command(f"{RUN} -k 3").err
+    Path("links.csv").write_text("2,0,must\n")
+    command(f"{RUN} --links links.csv")
+    assert groups() == [[0, 1, 2]]
+
+
+def test_a_film_of_profiles_has_no_people(command, painting):
+    write_painted("film.mp4", [[(0, 0, 1)]])
+    assert "0 people in 0 tracks, 1 more not recognised" in command(RUN).out
+
+
+@pytest.mark.parametrize("suffix", ["mkv", "mp4", "ts"])
+def test_times_are_those_that_a_player_shows(command, done, suffix):
+    """The sound starts 2 s before the picture."""
+    with av.open("film.mp4") as source, av.open(f"late.{suffix}", "w") as target:
+        picture = target.add_stream_from_template(source.streams.video[0])
+        sound = target.add_stream("mp2", 48_000, layout="mono")
+        silence = av.AudioFrame.from_ndarray(np.zeros((1, 300_000), np.int16), layout="mono")
+        silence.sample_rate, silence.pts = 48_000, 0
+        target.mux([*sound.encode(silence), *sound.encode()])
+        for packet in (packet for packet in source.demux(video=0) if packet.size):
+            packet.pts = packet.dts = packet.pts + round(2 / packet.time_base)
+            packet.stream = picture
+            target.mux(packet)
+    command(f"video late.{suffix} -o late")
+    early, late = (pd.read_csv(f"{folder}/appearances.csv") for folder in ("out", "late"))
+    assert late["start"].tolist() == pytest.approx((early["start"] + 2).tolist(), abs=0.02)
+    assert Path("late/late.vtt").read_text().startswith("WEBVTT\n\n00:00:02.0")

@@ -2,6 +2,7 @@
 
 import bz2
 import json
+import shutil
 import wave
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from films import FACE, PLACES, SHOT_FRAMES, SHOTS, write_film
 from pairclust.cast import edits
 from pairclust.cast.review import opened_review
 from pairclust.papers.cao2015.data.loading import load_faces
-from pairclust.video.models import MODELS
+from pairclust.video.models import DLIB_MODELS, YUNET
 
 PEOPLE = [person for shot in SHOTS for person, _ in shot]
 RERUN = "video film.mp4 -o out --links links.csv"
@@ -46,7 +47,7 @@ def test_the_cast_its_screen_time_and_its_manifest(command, models):
     assert_the_cast_is_right()
     assert pd.read_csv("out/screen-time.csv")["seconds"].tolist() == pytest.approx([3, 2, 2], 0.05)
     record = json.loads(Path("out/run.json").read_text())
-    assert (record["format_version"], record["complete"]) == (2, True)
+    assert (record["format_version"], record["complete"]) == (3, True)
     faces = load_faces("mine", "unused", 0, {"layout": "manifest", "path": "out/manifest.csv"})
     assert (len(faces.people), len(set(faces.tracks))) == (3, 7)
 
@@ -112,11 +113,23 @@ def test_without_models_both_ways_out_are_named(command, models):
     error = command("video film.mp4 -o out").err
     assert "--models DIR" in error
     assert "--preset paper" in error
-    Path("packed").mkdir()
-    for model in MODELS:
+    Path("source").mkdir()
+    for model in DLIB_MODELS:
         packed = bz2.compress((models / model.name).read_bytes(), 1)
-        Path("packed", model.packed_name).write_bytes(packed)
-    assert "2 people" in command("video film.mp4 -o out --models packed").out
+        Path("source", model.download_name).write_bytes(packed)
+    assert f"{YUNET.name} cannot be had" in command("video film.mp4 -o out --models source").err
+    shutil.copyfile(models / YUNET.name, Path("source", YUNET.name))
+    assert "2 people" in command("video film.mp4 -o out --models source").out
+
+
+def test_the_detector_is_downloaded_and_checked(command, models, downloads):
+    write_film("film.mp4", SHOTS[:1])
+    shutil.copytree(models, "c/models", ignore=lambda *_: [YUNET.name])
+    source = downloads / YUNET.name
+    source.write_text("another file")
+    assert "wrong checksum" in command("video film.mp4 -o out").err
+    shutil.copyfile(models / YUNET.name, source)
+    assert "2 people" in command("video film.mp4 -o out").out
 
 
 def test_the_paper_preset_needs_no_models(command):

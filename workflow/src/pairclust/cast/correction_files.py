@@ -1,4 +1,4 @@
-"""links.csv and names.csv: the corrections in force, and files that add to them."""
+"""The files that hold a folder's corrections, and those that --links and --names add."""
 
 import shutil
 import warnings
@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from pairclust.cast.corrections import Corrections, one_line, ordered
-from pairclust.cast.words import listed
+from pairclust.cast.formatting import counted, listed
 from pairclust.constraints.errors import InconsistentConstraints, Link
 from pairclust.core.names import name_key
 from pairclust.files.item_tables import ItemIndex
@@ -16,7 +17,8 @@ from pairclust.files.links import link_table, listed_links
 from pairclust.files.tables import protected, read_table
 from pairclust.files.writing import csv_lines, replacing
 
-LINKS, NAMES = "links.csv", "names.csv"
+FILES = LINKS, NAMES, IGNORED, UNSURE = "links.csv", "names.csv", "ignored.csv", "unsure.csv"
+_PINNED = "tracks_then"
 
 
 class LinksFile:
@@ -33,7 +35,7 @@ class LinksFile:
 
 class NamesFile:
     def __init__(self, path: Path) -> None:
-        self.path, self._table = path, read_table(path, ["track", "name"])
+        self.path, self._table = path, read_table(path, ["track", "name"], [_PINNED])
 
     def names(self, n_tracks: int) -> dict[int, str]:
         """Empty names are included."""
@@ -52,17 +54,55 @@ class NamesFile:
             names[track] = earlier or name
         return names
 
+    def pinned(self, n_tracks: int) -> dict[int, int]:
+        index, cells = ItemIndex(_ids(n_tracks + 1)), self._table.get(_PINNED, {})
+        return {
+            index.row(self._table["track"][line], self.path, line): index.row(then, self.path, line)
+            for line, then in cells.items()
+            if then
+        }
+
 
 def in_force(folder: Path, n_tracks: int) -> Corrections:
-    links = LinksFile(folder / LINKS).links(n_tracks) if (folder / LINKS).exists() else []
-    names = NamesFile(folder / NAMES).names(n_tracks) if (folder / NAMES).exists() else {}
-    return with_names(Corrections(n_tracks).with_links(links), names)
+    def rows(name: str, *columns: str) -> list[Any]:
+        path, index = folder / name, ItemIndex(_ids(n_tracks))
+        table = read_table(path, columns)[list(columns)].itertuples() if _has_text(path) else []
+        return [tuple(index.row(cell, path, line) for cell in cells) for line, *cells in table]
+
+    ignored = frozenset(track for (track,) in rows(IGNORED, "track"))
+    corrections = Corrections(n_tracks, ignored=ignored, unsure=tuple(rows(UNSURE, "a", "b")))
+    if _has_text(folder / LINKS):
+        corrections = corrections.with_links(LinksFile(folder / LINKS).links(n_tracks))
+    if _has_text(folder / NAMES):
+        file = NamesFile(folder / NAMES)
+        pinned = file.pinned(n_tracks)
+        corrections = replace(with_names(corrections, file.names(n_tracks)), pinned=pinned)
+    return corrections.with_pins_overruled()
 
 
 def with_names(corrections: Corrections, names: dict[int, str]) -> Corrections:
-    """An empty name takes back the track's earlier one."""
+    """Another name for a track, or an empty one, takes back a name from the page as a whole."""
+    for track, name in names.items():
+        earlier = corrections.names.get(track, "")
+        if track in corrections.pinned and earlier != name:
+            corrections = corrections.without_names({track, *corrections.namesakes(earlier)})
     merged = corrections.names | names
     return replace(corrections, names={track: name for track, name in merged.items() if name})
+
+
+def counts(corrections: Corrections) -> dict[str, int]:
+    kinds = corrections.links, corrections.named_tracks, corrections.ignored, corrections.unsure
+    return dict(zip(FILES, map(len, kinds), strict=True))
+
+
+def emptied(earlier: dict[str, int], corrections: Corrections) -> list[str]:
+    """Notes on the files that had corrections, by these counts, and now have none."""
+    return [
+        f"{name} had {counted(earlier[name], 'correction')} and now has none, so the people are "
+        "grouped without them; if that is a mistake, restore the file"
+        for name, now in counts(corrections).items()
+        if earlier.get(name) and not now
+    ]
 
 
 def with_imported(
@@ -93,11 +133,10 @@ def save(folder: Path, corrections: Corrections) -> list[str]:
     earlier, notes = _texts(in_force(folder, corrections.n_tracks)), []
     for name, text in _texts(corrections).items():
         path = folder / name
-        if path.exists():
-            if text == earlier[name]:
-                continue
-            if path.read_bytes() != earlier[name]:
-                notes.append(f"{path} was rewritten; yours is kept as {keep_copy(path).name}")
+        if path.exists() and text == earlier[name]:
+            continue
+        if _has_text(path) and path.read_bytes() != earlier[name]:
+            notes.append(f"{path} was rewritten; yours is kept as {keep_copy(path).name}")
         with replacing(path) as scratch:
             scratch.write_bytes(text)
     return notes
@@ -131,12 +170,20 @@ def _unused_name(path: Path) -> Path:
 
 
 def _texts(corrections: Corrections) -> dict[str, bytes]:
-    names = [(track, protected(name)) for track, name in corrections.names.items()]
+    names, pinned = corrections.names, corrections.pinned
+    free = sorted(pinned.keys() - names.keys())
+    rows = [(t, protected(names.get(t, "")), pinned.get(t, "")) for t in [*names, *free]]
     tables: dict[str, Iterable[Iterable[object]]] = {
         LINKS: [("a", "b", "relation"), *corrections.links],
-        NAMES: [("track", "name"), *names],
+        NAMES: [row[: 3 if pinned else 2] for row in [("track", "name", _PINNED), *rows]],
+        IGNORED: zip(["track", *sorted(corrections.ignored)]),
+        UNSURE: [("a", "b"), *corrections.unsure],
     }
     return {name: "".join(csv_lines(rows)).encode() for name, rows in tables.items()}
+
+
+def _has_text(path: Path) -> bool:
+    return path.exists() and bool(path.read_bytes().strip())
 
 
 def _ids(n_tracks: int) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the user has said about the tracks: links between them, and names."""
+"""What the user has said about the tracks: links, names, and which to leave out."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
@@ -19,7 +19,7 @@ from pairclust.core.types import IntArray, Kind
 LONGEST_NAME = 200
 
 
-class Mark(NamedTuple):
+class LinkRun(NamedTuple):
     """Successive links of one kind from one track: what the page lists as one correction."""
 
     track: int
@@ -36,6 +36,15 @@ class Corrections:
     n_tracks: int
     links: tuple[Link, ...] = ()
     names: dict[int, str] = field(default_factory=dict)
+    pinned: dict[int, int] = field(default_factory=dict)
+    """The tracks that were named on the page, each with the folder's number of tracks at the time.
+
+    Such a name stays on its tracks, and spreads only to later ones. A track that is here without
+    a name was taken out of a person, and may join any other.
+    """
+    ignored: frozenset[int] = frozenset()
+    unsure: tuple[tuple[int, int], ...] = ()
+    """Pairs of tracks, about whose people the page asks no more."""
 
     @cached_property
     def groups(self) -> IntArray:
@@ -52,17 +61,20 @@ class Corrections:
         return tracks
 
     @property
-    def marks(self) -> list[Mark]:
+    def runs(self) -> list[LinkRun]:
         runs = groupby(self.links, lambda link: (link[0], link[2]))
-        return [Mark(track, kind, [b for _, b, _ in run]) for (track, kind), run in runs]
+        return [LinkRun(track, kind, [b for _, b, _ in run]) for (track, kind), run in runs]
 
     def pairs(self, kind: Kind) -> list[tuple[int, int]]:
         return [(a, b) for a, b, own_kind in self.links if own_kind == kind]
 
     def frame_links(self, footage: Footage) -> dict[tuple[int, int], int]:
         """The cannot-links from shared frames, but for those that the user overrules."""
-        shared = footage.shared_frames.items()
-        return {(a, b): frame for (a, b), frame in shared if self.groups[a] != self.groups[b]}
+        return {
+            (a, b): frame
+            for (a, b), frame in footage.shared_frames.items()
+            if self.groups[a] != self.groups[b] and self.ignored.isdisjoint((a, b))
+        }
 
     def with_links(self, links: Iterable[Link]) -> "Corrections":
         """These links in place of its own, each pair once."""
@@ -70,6 +82,30 @@ class Corrections:
         for link in links:
             distinct.setdefault(ordered(link), link)
         return replace(self, links=tuple(distinct.values()))
+
+    def with_name(self, tracks: Iterable[int], name: str) -> "Corrections":
+        """Pins a name on tracks. An empty one frees them to join whoever they resemble."""
+        given = dict.fromkeys(tracks, name)
+        names = {track: own for track, own in (self.names | given).items() if own}
+        pins = dict.fromkeys(given, self.n_tracks) if name or self.pinned else {}
+        return replace(self, names=names, pinned=self.pinned | pins)
+
+    def without_names(self, tracks: Collection[int]) -> "Corrections":
+        names = {track: name for track, name in self.names.items() if track not in tracks}
+        pinned = {track: then for track, then in self.pinned.items() if track not in tracks}
+        return replace(self, names=names, pinned=pinned)
+
+    def namesakes(self, name: str) -> set[int]:
+        return {track for track, own in self.names.items() if name_key(own) == name_key(name)}
+
+    def with_pins_overruled(self) -> "Corrections":
+        """A link is about its very tracks, so it outranks a name given to a whole person."""
+        result = self
+        for a, b, kind in self.links:
+            keys = [name_key(result.names[track]) for track in (a, b) if track in result.names]
+            if keys[1:] and (keys[0] == keys[1]) == (kind == "cannot"):
+                result = result.with_name([t for t in (a, b) if t in self.pinned][:1], "")
+        return result
 
     def with_names_as_links(self, names: Collection[str]) -> "Corrections":
         named = [tracks for name, tracks in self.named_tracks.items() if name in names]

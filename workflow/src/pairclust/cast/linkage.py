@@ -1,4 +1,4 @@
-"""The default preset's people: constrained linkage of the tracks' embeddings, cut at a distance."""
+"""The default preset's people: constrained average linkage of the tracks, cut at a distance."""
 
 from contextlib import suppress
 
@@ -6,32 +6,36 @@ import numpy as np
 
 from pairclust.cast.corrections import Corrections
 from pairclust.cast.footage import Footage
-from pairclust.cast.words import clock
+from pairclust.cast.formatting import clock, listed
+from pairclust.cast.preset import Likeness
 from pairclust.constraints.errors import InconsistentConstraints
 from pairclust.constraints.links import Constraints
-from pairclust.core.types import FloatArray, IntArray
-from pairclust.methods.constrained_linkage import ConstrainedLinkage, agglomerate, group_distances
+from pairclust.constraints.pairs import membership
+from pairclust.core.types import IntArray
+from pairclust.methods.constrained_linkage import (
+    ConstrainedLinkage,
+    Dendrogram,
+    agglomerate,
+    group_distances,
+)
 from pairclust.video.embedding import SAME_PERSON
 
-_PAIRS_NAMED = 12
 _ROUNDING = 1e-5
 
 
 class Linkage:
     """The level is the distance at which the tree is cut, or None if no distance gives k people."""
 
-    def __init__(self, footage: Footage, vectors: FloatArray, n_people: int | None) -> None:
-        self._footage, self.vectors, self._k = footage, vectors, n_people
+    def __init__(self, footage: Footage, likeness: Likeness, n_people: int | None) -> None:
+        self._footage, self.likeness, self._k = footage, likeness, n_people
         self.remarks: list[str] = []
 
     def level(self, corrections: Corrections) -> float | None:
         if self._k is None:
             return SAME_PERSON
-        self._check_fullest_frame(corrections, self._k)
-        groups = corrections.groups
-        cannot = groups[np.array(self._cannot(corrections), dtype=np.int64).reshape(-1, 2)]
-        distances = group_distances(self.vectors.astype(np.float64), groups, "average")
-        tree = agglomerate(distances, np.bincount(groups), cannot, "average")
+        groups = _Groups(self._footage, self.likeness, corrections)
+        self._check_fullest_frame(groups, self._k)
+        tree = groups.tree()
         if tree.fewest <= self._k:
             heights = [0.0, *tree.heights.tolist()]
             done = tree.n_groups - self._k
@@ -41,45 +45,78 @@ class Linkage:
             if following - last > _ROUNDING:
                 return (last + following) / 2
         try:
-            self._fit(ConstrainedLinkage(self._k), corrections)
+            groups.exactly(self._k)
         except InconsistentConstraints as error:
-            raise self._too_few(error, corrections) from None
+            frames, name = corrections.frame_links(self._footage), self._footage.frame_name
+            causes = [
+                f"{a} and {b} "
+                + (f"share {name(a, frames[a, b])}" if (a, b) in frames else "are cannot-linked")
+                for a, b in (groups.cannot[min(x, y), max(x, y)] for x, y, _ in error.chain)
+            ]
+            raise ValueError(f"-k {self._k} is too small: tracks {listed(causes, 12)}") from None
         return None
 
     def labels(self, corrections: Corrections, level: float | None) -> IntArray:
-        if level is None and self._k and self._k <= corrections.groups.max() + 1:
+        groups, clusters = _Groups(self._footage, self.likeness, corrections), None
+        labels = corrections.groups + len(groups.sizes)  # The other groups each stay alone.
+        if not groups.sizes.size:
+            return labels
+        if level is None and self._k and self._k <= len(groups.sizes):
             with suppress(InconsistentConstraints):
-                return self._fit(ConstrainedLinkage(self._k), corrections)
-        return self._fit(ConstrainedLinkage(distance_threshold=level or SAME_PERSON), corrections)
+                clusters = groups.exactly(self._k)
+        if clusters is None:
+            tree = groups.tree()
+            clusters = tree.labels(tree.n_groups - int(sum(tree.heights < (level or SAME_PERSON))))
+        return np.where(groups.of >= 0, clusters[groups.of], labels)
 
-    def _cannot(self, corrections: Corrections) -> list[tuple[int, int]]:
-        return [*corrections.frame_links(self._footage), *corrections.pairs("cannot")]
-
-    def _fit(self, model: ConstrainedLinkage, corrections: Corrections) -> IntArray:
-        links = Constraints(len(self.vectors), corrections.pairs("must"), self._cannot(corrections))
-        return model.fit(self.vectors, constraints=links).labels_
-
-    def _too_few(self, error: InconsistentConstraints, corrections: Corrections) -> ValueError:
-        frames, name = corrections.frame_links(self._footage), self._footage.frame_name
-        pairs = [(min(a, b), max(a, b)) for a, b, _ in error.chain]
-        causes = [
-            f"{a} and {b} "
-            + (f"share {name(a, frames[a, b])}" if (a, b) in frames else "are cannot-linked")
-            for a, b in pairs[:_PAIRS_NAMED]
-        ]
-        more = f", and {len(pairs) - _PAIRS_NAMED} more pairs" if pairs[_PAIRS_NAMED:] else ""
-        return ValueError(f"-k {self._k} is too small: tracks {', '.join(causes)}{more}")
-
-    def _check_fullest_frame(self, corrections: Corrections, n_people: int) -> None:
+    def _check_fullest_frame(self, groups: "_Groups", n_people: int) -> None:
         def headcount(tracks: tuple[int, ...]) -> int:
-            return len(set(corrections.groups[list(tracks)]))
+            return len({groups.of[track] for track in tracks if groups.counted[track]})
 
-        fullest = max(self._footage.company, key=headcount)
+        fullest = max(self._footage.seen_together, key=headcount)
         if headcount(fullest) > n_people:
-            sighting = self._footage.company[fullest]
+            sighting = self._footage.seen_together[fullest]
             frame = self._footage.frame_name(fullest[0], sighting.frame)
             raise ValueError(
                 f"-k {n_people} is too small: {frame} (at {clock(sighting.start)}) "
                 f"shows {headcount(fullest)} people, in tracks {', '.join(map(str, fullest))}; "
                 "if two are one person, as in a mirror, say so with --links"
             )
+
+
+class _Groups:
+    """The must-link groups that hold a recognised track. ``of`` is -1 for tracks outside them."""
+
+    def __init__(self, footage: Footage, likeness: Likeness, corrections: Corrections) -> None:
+        self.counted = likeness.recognised.copy()
+        self.counted[list(corrections.ignored)] = False
+        present, self._own = np.unique(corrections.groups[self.counted], return_inverse=True)
+        places = np.full(corrections.n_tracks, -1)
+        places[present] = np.arange(len(present))
+        self.of, self.sizes = places[corrections.groups], np.bincount(self._own)
+        self._means = likeness.means[self.counted].astype(np.float64)
+        self._variances = likeness.variances[self.counted]
+        self.cannot: dict[tuple[int, int], tuple[int, int]] = {}
+        """Pairs of groups, each with a pair of tracks that keeps them apart."""
+        for a, b in [*corrections.frame_links(footage), *corrections.pairs("cannot")]:
+            first, second = sorted(self.of[[a, b]].tolist())
+            if first >= 0:
+                self.cannot.setdefault((first, second), (a, b))
+
+    def tree(self) -> Dendrogram:
+        """dlib's threshold is for two single faces, which lie further apart than two means.
+
+        Their mean squared distance is that of the means, plus the variance on either side.
+        """
+        distances = group_distances(self._means, self._own, "average")
+        variances = np.bincount(self._own, self._variances) / self.sizes
+        for row, variance in zip(distances, variances, strict=True):
+            row[:] = np.sqrt(row**2 + (variance + variances))
+        cannot = np.array(list(self.cannot), dtype=np.int64).reshape(-1, 2)
+        return agglomerate(distances, self.sizes, cannot, "average")
+
+    def exactly(self, n_people: int) -> IntArray:
+        """Where the tree has no level of k people, a search deals the groups out among k."""
+        means = membership(self._own, len(self.sizes)).T @ self._means / self.sizes[:, None]
+        links = Constraints(len(means), cannot_link=list(self.cannot))
+        return ConstrainedLinkage(n_people).fit(means, constraints=links).labels_

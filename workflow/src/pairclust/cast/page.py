@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from pairclust.cast.corrections import LONGEST_NAME
-from pairclust.cast.footage import Reel
-from pairclust.cast.people import Cast, Person
+from pairclust.cast.footage import ScannedFilm
+from pairclust.cast.formatting import clock, counted, distinct_parts, listed, tracks_named
+from pairclust.cast.people import Cast
 from pairclust.cast.store import jpeg
-from pairclust.cast.words import clock, counted, listed, tracks_named
 from pairclust.faces.descriptors import resized
 from pairclust.web import templates
 
@@ -21,6 +21,7 @@ _TEMPLATES = templates(Path(__file__).with_name("templates"))
 _TEMPLATES.globals.update(
     clock=clock,
     counted=counted,
+    distinct_parts=distinct_parts,
     listed=listed,
     tracks_named=tracks_named,
     longest_name=LONGEST_NAME,
@@ -28,11 +29,11 @@ _TEMPLATES.globals.update(
 
 
 def rendered(
-    template: str, cast: Cast, picture: Callable[[int], str], review: Any = None, **live: Any
+    template: str, cast: Cast, picture: Callable[[int], str], review: Any = None, nonce: str = ""
 ) -> Iterator[str]:
     """``picture`` gives the address of a track's face. Without ``review`` there are no controls."""
     return _TEMPLATES.get_template(template).generate(
-        cast=cast, picture=picture, lanes=_lanes(cast), ticks=_ticks, review=review, **live
+        cast=cast, picture=picture, lanes=_lanes(cast), ticks=_ticks, review=review, nonce=nonce
     )
 
 
@@ -45,21 +46,18 @@ def write_page(path: Path, cast: Cast) -> None:
 
 
 def thumbnail(cast: Cast, track: int) -> bytes:
-    reel, indices, _, _ = cast.footage.tracks[track]
-    face = reel.store.picture(cast.aligned, indices[len(indices) // 2])
+    film, indices, _, _ = cast.footage.tracks[track]
+    shown = [index for index in indices if index in film.embedded] or indices
+    face = film.store.picture(cast.aligned, shown[len(shown) // 2])
     return jpeg(resized(face, _THUMBNAIL), quality=80)
 
 
-def _lanes(cast: Cast) -> dict[Reel, list[tuple[Person, list[tuple[float, float]]]]]:
-    """For each film, who is in it and when."""
-    lanes: dict[Reel, list[tuple[Person, list[tuple[float, float]]]]] = {
-        reel: [] for reel in cast.footage.reels
-    }
-    for person in cast.people:
-        for reel, start, stop in cast.footage.appearances(person.tracks):
-            if not lanes[reel] or lanes[reel][-1][0] is not person:
-                lanes[reel].append((person, []))
-            lanes[reel][-1][1].append((start, stop))
+def _lanes(cast: Cast) -> dict[ScannedFilm, dict[int, list[tuple[float, float]]]]:
+    """For each film, the places in the cast of those who are in it, and when."""
+    lanes = {film: dict[int, list[tuple[float, float]]]() for film in cast.footage.films}
+    for place, person in enumerate(cast.people):
+        for film, start, stop in cast.footage.appearances(person.tracks):
+            lanes[film].setdefault(place, []).append((start, stop))
     return lanes
 
 

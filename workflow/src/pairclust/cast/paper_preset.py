@@ -9,9 +9,9 @@ import numpy as np
 
 from pairclust.cast.corrections import Corrections
 from pairclust.cast.footage import Footage
-from pairclust.cast.preset import Preset, Tools
+from pairclust.cast.formatting import counted
+from pairclust.cast.preset import Likeness, Preset, Tools
 from pairclust.cast.store import Store
-from pairclust.cast.words import counted
 from pairclust.constraints.errors import InconsistentConstraints
 from pairclust.constraints.links import Constraints
 from pairclust.core.threads import parallel_map, progress, row_blocks
@@ -30,6 +30,8 @@ _FACES_A_COMMIT = 64
 _FACES_A_TRACK = 5  # As the paper takes from a television episode.
 _MOST_FACES = 2_500
 _INTENSITY_SHAPE = (50, 50)
+_VOTES_IN_COMMON = 1.0
+"""The distance between two people's shares of the votes, under which they have some in common."""
 
 
 @contextmanager
@@ -61,24 +63,27 @@ def _refine(store: Store, tracks: list[Track]) -> list[Track]:
 class _Votes:
     """CMVFC runs once for each k. Corrections are applied to its votes, so that all hold."""
 
-    def __init__(self, footage: Footage, n_people: int | None) -> None:
+    def __init__(self, footage: Footage, n_people: int | None, _by_means: bool) -> None:
         if (n_people or 1) > len(footage.tracks):
             tracks = counted(len(footage.tracks), "track")
             raise ValueError(f"-k {n_people} is too large: the video has {tracks}")
-        store, name = footage.reels[0].store, f"election of {n_people}"
-        if footage.reels[1:]:
-            name += f" among {[track.indices[0] for track in footage.tracks]}"
+        store, name = footage.films[0].store, f"election of {n_people}"
+        if footage.films[1:]:
+            name += f" among {[track.indices[0] for track in footage.tracks.values()]}"
         if store.note(name) is None:
-            store.put_note(name, _election(footage, int(n_people or 1)))
+            store.put_note(name, _vote_counts(footage, int(n_people or 1)))
             store.commit()
-        election = store.note(name)
-        self._support = np.array(election["support"])
-        self.vectors = self._support / np.abs(self._support).sum(axis=1, keepdims=True)
+        counts = store.note(name)
+        self._support = np.zeros((footage.n_numbers, int(n_people or 1)))
+        self._support[list(footage.tracks)] = counts["support"]
+        totals = np.abs(self._support).sum(axis=1)
+        shares = self._support / np.maximum(totals, 1)[:, None]
+        self.likeness = Likeness(shares, np.zeros_like(totals), totals > 0, _VOTES_IN_COMMON)
         remark = (
-            f"CMVFC broke must-links in {counted(election['split'], 'track')}; "
+            f"CMVFC broke must-links in {counted(counts['split'], 'track')}; "
             "each track has the label of most of its faces."
         )
-        self.remarks = [remark] if election["split"] else []
+        self.remarks = [remark] if counts["split"] else []
 
     def level(self, corrections: Corrections) -> None:
         try:
@@ -96,16 +101,18 @@ class _Votes:
             support = np.column_stack([support, support.min(axis=1) - 1])
 
 
-def _election(footage: Footage, n_people: int) -> dict[str, Any]:
+def _vote_counts(footage: Footage, n_people: int) -> dict[str, Any]:
     """Each track's support for each cluster: its faces' votes, with likeness to break ties."""
-    faces = [(track.reel, index) for track in footage.tracks for index in track.indices]
-    tracks = np.repeat(np.arange(len(footage.tracks)), [len(t.indices) for t in footage.tracks])
-    frames = [reel.first_frame + reel.store.sightings[index].frame for reel, index in faces]
+    faces = [(track.film, index) for track in footage.tracks.values() for index in track.indices]
+    tracks = np.repeat(
+        np.arange(len(footage.tracks)), [len(t.indices) for t in footage.tracks.values()]
+    )
+    frames = [film.first_frame + film.store.sightings[index].frame for film, index in faces]
     links = Constraints.from_tracks(tracks, frames)
     per_track = min(_FACES_A_TRACK, _MOST_FACES // len(footage.tracks))
     chosen = sample_faces(tracks, per_track, np.random.default_rng(_SEED))
     sample = (faces[place] for place in chosen)
-    images = np.array([reel.store.picture("congealed", index) for reel, index in sample])
+    images = np.array([film.store.picture("congealed", index) for film, index in sample])
     views = list(describe(images, _INTENSITY_SHAPE).values())
     model = CMVFC(n_people, random_state=_SEED).fit(views, constraints=links.subset(chosen))
     in_track = np.eye(len(footage.tracks), dtype=np.float32)[tracks[chosen]]
@@ -132,4 +139,4 @@ def _corrected(support: FloatArray, corrections: Corrections) -> IntArray:
     return recolour(np.unique(np.sort(cannot, axis=1), axis=0), costs)[groups]
 
 
-PRESET = Preset(_tools, _Votes, aligned="congealed", most_tracks=_MOST_FACES)
+PRESET = Preset(_tools, _Votes, "congealed", ViolaJones.smallest, _MOST_FACES)

@@ -1,33 +1,35 @@
 """The result: who is in which track."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from pairclust.cast.corrections import Corrections, components
 from pairclust.cast.footage import Footage
-from pairclust.cast.preset import load_preset
+from pairclust.cast.formatting import counted, listed, tracks_named
+from pairclust.cast.preset import Likeness, load_preset
 from pairclust.cast.store import Picture
-from pairclust.cast.words import counted, listed, tracks_named
 from pairclust.constraints.errors import Link
-from pairclust.core.types import FloatArray, IntArray
+from pairclust.core.types import IntArray
 
 _CLUSTERINGS_HELD = 16
 
 
 class Person(NamedTuple):
     number: int
-    """From 1, longest on screen first."""
+    """From 1, longest on screen first; 0 for a single track that is not recognised."""
     tracks: list[int]
-    seconds: float
-    name: str
+    seconds: float = 0.0
+    name: str = ""
 
     @property
     def title(self) -> str:
-        return self.name or f"Person {self.number}"
+        return self.name or (f"Person {self.number}" if self.number else "Not recognised")
 
 
 @dataclass(frozen=True)
@@ -35,19 +37,26 @@ class Cast:
     footage: Footage
     corrections: Corrections
     people: list[Person]
-    vectors: FloatArray
+    unrecognised: list[int]
+    likeness: Likeness
     aligned: Picture
     remarks: list[str]
 
     @cached_property
     def person_of(self) -> dict[int, Person]:
-        return {track: person for person in self.people for track in person.tracks}
+        """For every track that is not left out, in order."""
+        everyone = [*self.people, *(Person(0, [track]) for track in self.unrecognised)]
+        return dict(sorted((track, person) for person in everyone for track in person.tracks))
+
+    @property
+    def left_out(self) -> list[int]:
+        return sorted(self.corrections.ignored & self.footage.tracks.keys())
 
     @cached_property
     def frame_links(self) -> dict[tuple[int, int], int]:
         """Two tracks and a frame that shows both, unless the user has joined them."""
-        rules = self.corrections.with_names_as_links(self.corrections.named_tracks)
-        return rules.frame_links(self.footage)
+        rules = self.corrections.without_names(self.corrections.pinned)
+        return rules.with_names_as_links(rules.named_tracks).frame_links(self.footage)
 
     @property
     def broken_links(self) -> list[tuple[int, int, int]]:
@@ -56,80 +65,123 @@ class Cast:
 
     @property
     def summary(self) -> str:
-        if not self.people:
+        if not self.footage.tracks:
             return "No faces found"
         people = counted(len(self.people), "person", "people")
-        films = f" of {len(self.footage.reels)} films" if self.footage.reels[1:] else ""
-        return f"{people} in {counted(len(self.footage.tracks), 'track')}{films}"
+        tracks = counted(sum(len(person.tracks) for person in self.people), "track")
+        films = f" of {len(self.footage.films)} films" if self.footage.films[1:] else ""
+        others = {"not recognised": self.unrecognised, "left out": self.left_out}
+        rest = (f", {len(own):,} more {why}" for why, own in others.items() if own)
+        return f"{people} in {tracks}{films}{''.join(rest)}"
 
     def most_typical_first(self, tracks: list[int]) -> list[int]:
-        own = self.vectors[tracks]
-        order = np.argsort(np.linalg.norm(own - own.mean(axis=0), axis=1), kind="stable")
-        return [tracks[place] for place in order]
+        own = self.likeness.means[self._recognised(tracks)]
+        gaps = np.linalg.norm(self.likeness.means[tracks] - own.mean(axis=0), axis=1)
+        return [tracks[place] for place in np.lexsort([gaps, ~self.likeness.recognised[tracks]])]
+
+    @cached_property
+    def questions(self) -> list[tuple[Person, Person]]:
+        """The pairs of people who might be one and whom nothing tells apart, most alike first."""
+        means, variances, recognised, within = self.likeness
+        people = [person for person in self.people if recognised[person.tracks].any()]
+        if not people:
+            return []
+        members = [self._recognised(person.tracks) for person in people]
+        centres = [means[own].mean(axis=0) for own in members]
+        spreads = np.array([means[own].var(0).sum() + variances[own].mean() for own in members])
+        # The mean squared distance from a face of one person to a face of the other.
+        gaps = cdist(centres, centres, "sqeuclidean") + spreads + spreads[:, None]
+        row = {track: place for place, person in enumerate(people) for track in person.tracks}
+        for a, b in [
+            *self.frame_links,
+            *self.corrections.pairs("cannot"),
+            *self.corrections.unsure,
+        ]:
+            if a in row and b in row:
+                gaps[row[a], row[b]] = gaps[row[b], row[a]] = np.inf
+        near = sorted(np.argwhere(np.triu(gaps < within**2, 1)), key=lambda pair: gaps[*pair])
+        return [(people[a], people[b]) for a, b in near if not (people[a].name and people[b].name)]
+
+    def _recognised(self, tracks: list[int]) -> list[int]:
+        return [track for track in tracks if self.likeness.recognised[track]] or tracks
 
 
-class Casting:
+class CastBuilder:
     """Makes the cast of one footage, for any corrections."""
 
-    def __init__(self, footage: Footage, preset_name: str, n_people: int | None) -> None:
+    def __init__(
+        self, footage: Footage, preset_name: str, n_people: int | None, by_means: bool = False
+    ) -> None:
+        """``by_means`` groups as formats 1 and 2 did, so that their people open unchanged."""
         preset = load_preset(preset_name)
         if len(footage.tracks) > preset.most_tracks:
             raise ValueError(
                 f"there are {len(footage.tracks):,} face tracks, and the {preset_name} preset "
                 f"clusters at most {preset.most_tracks:,}; share the films out among folders"
             )
-        self.footage, self.preset_name, self.n_people = footage, preset_name, n_people
+        self.footage, self._aligned = footage, preset.aligned
+        self.settings = {"preset": preset_name, "k": n_people, "by_means": by_means}
         self.level: float | None = None
-        self._aligned = preset.aligned
-        self._grouper = preset.grouper(footage, n_people) if footage.tracks else None
-        # A new name or an undo then needs no clustering.
+        self._k = n_people
+        self._grouper = preset.grouper(footage, n_people, by_means) if footage.tracks else None
+        # An undo then needs no clustering.
         self._labels = lru_cache(_CLUSTERINGS_HELD)(self._grouped)
 
     def set_level(self, corrections: Corrections) -> None:
         if self._grouper is None:
             return
-        most = len(set(corrections.groups.tolist()))
-        if (self.n_people or 1) > most:
-            joined = f", which your links join into {most}" if most < corrections.n_tracks else ""
-            tracks = counted(corrections.n_tracks, "track")
-            raise ValueError(f"-k {self.n_people} is too large: the video has {tracks}{joined}")
+        usable = set(np.flatnonzero(self._grouper.likeness.recognised)) - corrections.ignored
+        most = len({corrections.groups[track] for track in usable})
+        if (self._k or 0) > most:
+            joined = f", which your links join into {most}" if most < len(usable) else ""
+            tracks = counted(len(usable), "recognised track")
+            raise ValueError(f"-k {self._k} is too large: the video has {tracks}{joined}")
         self.level = self._grouper.level(corrections)
 
     def cast(self, corrections: Corrections) -> Cast:
         if self._grouper is None:
-            return Cast(self.footage, corrections, [], np.zeros((0, 1)), self._aligned, [])
-        labels, remarks = self._joined_by_name(corrections)
+            nothing = Likeness(np.zeros(0), np.zeros(0), np.zeros(0, bool), 0)
+            return Cast(self.footage, corrections, [], [], nothing, self._aligned, [])
+        likeness, (labels, remarks) = self._grouper.likeness, self._joined_by_name(corrections)
         names = {labels[tracks[0]]: name for name, tracks in corrections.named_tracks.items()}
-        ranked = []
-        for label in np.unique(labels):
-            tracks = np.flatnonzero(labels == label).tolist()
-            seconds = sum(stop - start for _, start, stop in self.footage.appearances(tracks))
-            ranked.append((-round(seconds, 3), tracks, names.get(label, "")))
+        members, ranked, unrecognised = defaultdict(list), [], []
+        for track in sorted(self.footage.tracks.keys() - corrections.ignored):
+            members[labels[track]].append(track)
+        for label, tracks in members.items():
+            if tracks[1:] or likeness.recognised[tracks[0]] or label in names:
+                seconds = sum(stop - start for _, start, stop in self.footage.appearances(tracks))
+                ranked.append((-round(seconds, 3), tracks, names.get(label, "")))
+            else:
+                unrecognised += tracks
         people = [
             Person(number, tracks, -time, name)
             for number, (time, tracks, name) in enumerate(sorted(ranked), start=1)
         ]
         remarks = [*self._grouper.remarks, *remarks]
         return Cast(
-            self.footage, corrections, people, self._grouper.vectors, self._aligned, remarks
+            self.footage, corrections, people, unrecognised, likeness, self._aligned, remarks
         )
 
     def _joined_by_name(self, corrections: Corrections) -> tuple[IntArray, list[str]]:
         """Groups of one name become one. A name for which that fails binds only its own tracks."""
-        named, rules, remarks = corrections.named_tracks, corrections, []
+        named, remarks = corrections.named_tracks, []
+        pins = [[track for track in own if track in corrections.pinned] for own in named.values()]
+        must: list[Link] = [(own[0], track, "must") for own in pins for track in own[1:]]
+        rules = corrections.with_links([*corrections.links, *must])
         while True:
-            labels = self._labels(rules.links, self.level)
-            if clashes := _name_clashes(named, labels):
-                rules = rules.with_links([*rules.links, *clashes])
-                both = listed([corrections.names[track] for track in clashes[0][:2]])
-                remarks.append(f"{both} look like one person; only their names part them.")
+            labels = self._labels(rules.links, rules.ignored, self.level)
+            clashes = _name_clashes(named, labels)
+            if apart := clashes or [link for own in pins for link in _strays(own, rules, labels)]:
+                rules = rules.with_links([*rules.links, *apart])
+                if clashes:
+                    both = listed([corrections.names[track] for track in clashes[0][:2]])
+                    remarks.append(f"{both} look like one person; only their names part them.")
                 continue
             ties = [(labels[own[0]], labels[track]) for own in named.values() for track in own]
             joined = components(ties, labels.max() + 1)[labels]
-            apart = [*rules.frame_links(self.footage), *rules.pairs("cannot")]
             broken = {
                 joined[a]: (a, b)
-                for a, b in reversed(apart)
+                for a, b in reversed([*rules.frame_links(self.footage), *rules.pairs("cannot")])
                 if joined[a] == joined[b] and labels[a] != labels[b]
             }
             if not broken:
@@ -142,9 +194,12 @@ class Casting:
                         "share a frame, or are marked as different people."
                     )
 
-    def _grouped(self, links: tuple[Link, ...], level: float | None) -> IntArray:
+    def _grouped(
+        self, links: tuple[Link, ...], ignored: frozenset[int], level: float | None
+    ) -> IntArray:
         assert self._grouper is not None
-        return self._grouper.labels(Corrections(len(self.footage.tracks), links), level)
+        rules = Corrections(self.footage.n_numbers, links, ignored=ignored)
+        return self._grouper.labels(rules, level)
 
 
 def _name_clashes(named: dict[str, list[int]], labels: IntArray) -> list[Link]:
@@ -159,3 +214,13 @@ def _name_clashes(named: dict[str, list[int]], labels: IntArray) -> list[Link]:
         for first, second in combinations(names.values(), 2)
         for a, b in product(first, second)
     ]
+
+
+def _strays(pins: list[int], rules: Corrections, labels: IntArray) -> list[Link]:
+    """Cannot-links to the tracks that would get a name which the user saw them without."""
+    if not pins:
+        return []
+    seen = labels[: max(rules.pinned[track] for track in pins)]
+    spoken_for = set(rules.groups[[*rules.names, *rules.pinned]].tolist())
+    others = np.flatnonzero(seen == labels[pins[0]]).tolist()
+    return [(pins[0], t, "cannot") for t in others if rules.groups[t] not in spoken_for]

@@ -1,5 +1,6 @@
 """From video files to the folder that describes their cast."""
 
+import shutil
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -11,14 +12,20 @@ from typing import Any
 from pairclust.cast import correction_files
 from pairclust.cast.correction_files import LinksFile, NamesFile
 from pairclust.cast.corrections import Corrections
-from pairclust.cast.folder import Entry, Folder, fingerprint
-from pairclust.cast.migration import opened_corrections, set_old_page_aside
-from pairclust.cast.outputs import write_crops
-from pairclust.cast.people import Cast, Casting
+from pairclust.cast.folder import Folder, fingerprint
+from pairclust.cast.footage import Entry, Footage
+from pairclust.cast.formatting import counted
+from pairclust.cast.migration import (
+    rebuild_record,
+    set_old_page_aside,
+    stored_builder,
+    stored_corrections,
+)
+from pairclust.cast.people import Cast, CastBuilder
 from pairclust.cast.preset import Tools, load_preset
 from pairclust.cast.publishing import publish, staged
+from pairclust.cast.results import crop_folder, write_crops
 from pairclust.cast.scan import find_tracks
-from pairclust.cast.words import counted
 from pairclust.core.settings import check_count
 from pairclust.video.decoding import Film
 from pairclust.video.sighting import check_min_face
@@ -34,6 +41,7 @@ class Request:
     models: Path | None = None
     min_face: int | None = None
     names: Path | None = None
+    forget: Sequence[Path] = ()
 
     @property
     def search_options(self) -> list[str]:
@@ -57,39 +65,62 @@ def find_cast(request: Request) -> Cast:
         tools = cache(
             lambda: stack.enter_context(load_preset(request.preset).tools(request.models))
         )
-        folder.entries(videos)
-        if "video" not in folder.record:
-            tools()
+        if not folder.record.get("damaged"):
+            folder.entries(videos, [folder.film_called(name) for name in request.forget])
+            if "video" not in folder.record:
+                tools()
         stack.enter_context(folder.locked())
-        entries = folder.entries(videos)
+        if folder.record.pop("damaged", False):
+            rebuild_record(folder, videos, preset=request.preset, k=request.n_people)
+        gone = [folder.film_called(name) for name in request.forget]
+        entries = folder.entries(videos, gone)
         given = [(entry, films[key]) for entry in entries if (key := entry["fingerprint"]) in films]
         _search(folder, given, tools, request)
-        casting = Casting(folder.footage(entries), request.preset, request.n_people)
-        earlier = opened_corrections(folder, len(casting.footage.tracks))
+        footage = folder.footage(entries)
+        earlier, notes = stored_corrections(folder)
+        if gone:
+            earlier = _names_kept_on(footage, stored_builder(folder, earlier).cast(earlier))
         corrections = _with_files(folder, earlier, links, names)
-        same_cut = (folder.record.get("k"), len(folder.films)) == (request.n_people, len(entries))
-        if same_cut and corrections.links == earlier.links:
-            casting.level = folder.record["level"]
+        same_films = not gone and len(entries) == len(folder.films)
+        same_cut = same_films and folder.record.get("k") == request.n_people
+        by_means = same_cut and folder.record["by_means"]
+        builder = CastBuilder(footage, request.preset, request.n_people, by_means)
+        if same_cut and corrections.links == earlier.links and "level" in folder.record:
+            builder.level = folder.record["level"]
         else:
-            casting.set_level(corrections)
-        cast = casting.cast(corrections)
-        notes = correction_files.keep_taken_back(folder.path, earlier, corrections)
+            builder.set_level(corrections)
+        cast = builder.cast(corrections)
+        notes += correction_files.keep_taken_back(folder.path, earlier, corrections)
         first = {key: entries[0][key] for key in ("name", "fingerprint")}
-        facts = {"video": first | cast.footage.reels[0].facts, "min_face": request.min_face}
-        notes += write_all(folder, casting, cast, films=entries, **facts)
+        facts = {"video": first | footage.films[0].facts, "min_face": request.min_face}
+        notes += write_all(folder, builder, cast, films=entries, **facts)
+    for entry in gone:
+        (folder.path / Path(entry["store"]).name).unlink(missing_ok=True)
+        for track in range(entry["first_track"], entry["first_track"] + entry["tracks"]):
+            shutil.rmtree(folder.path / crop_folder(track), ignore_errors=True)
     for note in [*notes, *_damage(cast)]:
         warnings.warn(note, stacklevel=2)
     return cast
 
 
-def write_all(folder: Folder, casting: Casting, cast: Cast, **facts: Any) -> list[str]:
+def write_all(folder: Folder, builder: CastBuilder, cast: Cast, **facts: Any) -> list[str]:
     """Gives notes on the files of the user's that were kept."""
     with staged(folder, cast) as stage:
         write_crops(folder.path, stage, cast)
         notes = correction_files.save(folder.path, cast.corrections)
         set_old_page_aside(folder)
-        facts |= {"preset": casting.preset_name, "k": casting.n_people, "level": casting.level}
-        return notes + publish(folder, stage, cast, **facts)
+        return notes + publish(
+            folder, stage, cast, **facts, **builder.settings, level=builder.level
+        )
+
+
+def _names_kept_on(footage: Footage, before: Cast) -> Corrections:
+    """The corrections without forgotten films' names. Who stays in the footage keeps theirs."""
+    corrections = before.corrections
+    for person in before.people:
+        if person.name and not corrections.namesakes(person.name) <= footage.tracks.keys():
+            corrections = corrections.with_name(person.tracks, person.name)
+    return corrections.without_names(before.footage.tracks.keys() - footage.tracks.keys())
 
 
 def _opened_films(request: Request) -> dict[str, Film]:
@@ -97,7 +128,7 @@ def _opened_films(request: Request) -> dict[str, Film]:
     films: dict[str, Film] = {}
     for video in request.videos:
         film = Film(video)
-        check_min_face(film.size, request.min_face)
+        check_min_face(film.size, request.min_face, load_preset(request.preset).smallest_face)
         first = films.setdefault(fingerprint(video), film)
         if first is not film:
             warnings.warn(f"{video} is the same film as {first.path}; it counts once", stacklevel=2)
@@ -113,13 +144,13 @@ def _search(
             "links files count on their numbers; give just those options, or choose another folder"
         )
 
-    if folder.films and folder.record["preset"] != request.preset:
-        refuse(["--preset", folder.record["preset"]])
-    if "video" not in folder.record:
+    if folder.films and folder.record.get("preset", "default") != request.preset:
+        refuse(["--preset", folder.record.get("preset", "default")])
+    if "video" not in folder.record and not folder.films:
         folder.write_record(video={key: given[0][0][key] for key in ("name", "fingerprint")})
     unsearched = []
     for entry, film in given:
-        store = folder.store(entry)
+        store, entry["lead"] = folder.store(entry), film.lead
         if store.note("tracks") is None:
             unsearched.append((film, store))
         elif store.note("options") != request.search_options:
@@ -127,8 +158,10 @@ def _search(
                 refuse(store.note("options"))
             unsearched.append((film, store))
     for film, store in unsearched:
-        if store.note("options") != request.search_options:
+        detector = type(tools().detector).__name__  # One film's faces are all by one detector.
+        if (store.note("options"), store.note("detector")) != (request.search_options, detector):
             store.clear()
+            store.put_note("detector", detector)
             store.put_note("options", request.search_options)
         find_tracks(film, tools(), request.min_face, store)
 
@@ -143,14 +176,15 @@ def _with_files(
         )
     if names:
         corrections = correction_files.with_names(corrections, names.names(earlier.n_tracks))
+    corrections = corrections.with_pins_overruled()
     correction_files.check(corrections, folder.path, links, names)
     return corrections
 
 
 def _damage(cast: Cast) -> list[str]:
     return [
-        f"{reel.name} {reel.facts['damage']}; {counted(reel.facts['frames'], 'frame')} "
-        f"({reel.facts['seconds']:.1f} s) could be read"
-        for reel in cast.footage.reels
-        if reel.facts["damage"]
+        f"{film.name} {film.facts['damage']}; {counted(film.facts['frames'], 'frame')} "
+        f"({film.facts['seconds']:.1f} s) could be read"
+        for film in cast.footage.films
+        if film.facts["damage"]
     ]

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from pairclust.cast.corrections import Corrections
 from pairclust.cast.footage import Footage
 from pairclust.cast.store import Picture, Store
-from pairclust.core.types import FloatArray, IntArray
+from pairclust.core.types import BoolArray, FloatArray, IntArray
 from pairclust.video.detection import Detector
 from pairclust.video.sighting import Cutter
 from pairclust.video.tracking import Track
@@ -26,11 +26,21 @@ class Tools(NamedTuple):
     """Drops false tracks, and stores what clustering the others will take."""
 
 
+class Likeness(NamedTuple):
+    """What each track's faces look like, as points. It has a row for each track number."""
+
+    means: FloatArray
+    variances: FloatArray
+    """The mean squared distance of a track's faces from their mean."""
+    recognised: BoolArray
+    ask_within: float
+    """People whose faces are nearer than this might be one."""
+
+
 class Grouper(Protocol):
     """Clusters one footage. ``-k`` only sets a level, so corrections can change the count."""
 
-    vectors: FloatArray
-    """A row a track; near rows look alike."""
+    likeness: Likeness
     remarks: list[str]
 
     def level(self, corrections: Corrections) -> float | None:
@@ -43,9 +53,10 @@ class Grouper(Protocol):
 class Preset(NamedTuple):
     tools: Callable[[Path | None], AbstractContextManager[Tools]]
     """Takes the folder of models that the user names."""
-    grouper: Callable[[Footage, int | None], Grouper]
-    """Takes k."""
+    grouper: Callable[[Footage, int | None, bool], Grouper]
+    """Takes k, and whether to compare tracks by their plain means."""
     aligned: Picture
+    smallest_face: int
     most_tracks: int
     """Both clusterings hold square matrices."""
 

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from pairclust.cast import correction_files
 from pairclust.cast.folder import PAGE, STAGE, Folder
-from pairclust.cast.outputs import write_tables
 from pairclust.cast.page import write_page
 from pairclust.cast.people import Cast
-from pairclust.cast.subtitles import write_subtitles
+from pairclust.cast.results import write_subtitles, write_tables
 
 
 @contextmanager
@@ -42,8 +42,8 @@ def publish(folder: Folder, stage: Path, cast: Cast, **facts: Any) -> list[str]:
     # If the run is killed among the moves, both the old and the new files are known as ours.
     either = {name: [*ours.get(name, []), *written.get(name, [])] for name in ours | written}
     counts = {"people": len(cast.people), "tracks": len(cast.footage.tracks)}
-    links = len(cast.corrections.links)
-    folder.write_record(complete=False, **facts, **counts, corrections=links, written=either)
+    facts |= {"in_force": correction_files.counts(cast.corrections), "written": either}
+    folder.write_record(complete=False, corrections=len(cast.corrections.links), **counts, **facts)
     for target, source in sources.items():
         source.replace(target)
     for path in folder.path.iterdir():

@@ -1,4 +1,4 @@
-"""The review page, served to this machine alone and only to whoever has its address."""
+"""The review page's addresses, and the orders that it sends."""
 
 from typing import Any
 
@@ -6,16 +6,24 @@ from flask import Response, abort, jsonify, request
 from werkzeug.exceptions import BadRequest
 
 from pairclust.cast import edits
-from pairclust.cast.doubts import most_doubtful
+from pairclust.cast.corrections import one_line
+from pairclust.cast.formatting import tracks_named
 from pairclust.cast.page import rendered, thumbnail
 from pairclust.cast.review import Review
+from pairclust.core.names import name_key
 from pairclust.web.server import LocalServer
 
-_BUTTONS = {
-    "same": edits.same_person,
-    "different": edits.different_people,
-    "not": edits.not_this_person,
+_EDITS = {
+    "same": (edits.same_person, "“Same person” for {}"),
+    "different": (edits.different_people, "“Different people” for {}"),
+    "not": (edits.not_this_person, "“Not this person” for {}"),
+    "unsure": (edits.not_sure, "“Not sure” for {}"),
+    "ask": (edits.not_sure, "asking again about {}"),
+    "leave": (edits.left_out, "leaving out {}"),
+    "back": (edits.brought_back, "bringing back {}"),
+    "remove": (edits.without_run, "removing the correction on {}"),
 }
+_ON_ANY_TRACK = ("ask", "back", "remove")
 
 
 def review_server(review: Review, port: int) -> LocalServer:
@@ -24,16 +32,14 @@ def review_server(review: Review, port: int) -> LocalServer:
     app, token, nonce = server.app, server.token, server.nonce
 
     def page(template: str) -> str:
-        live = {"review": review, "question": most_doubtful(review.cast, review.skipped)}
-        return "".join(
-            rendered(
-                template, review.cast, lambda t: f"faces/{t}.jpg?token={token}", nonce=nonce, **live
-            )
-        )
+        def picture(track: int) -> str:
+            return f"faces/{track}.jpg?token={token}"
+
+        return "".join(rendered(template, review.cast, picture, review, nonce))
 
     @app.get("/")
     def whole_page() -> Response:
-        with review.turn:
+        with review.lock:
             try:
                 review.refresh()
             except (ValueError, OSError) as error:
@@ -42,7 +48,7 @@ def review_server(review: Review, port: int) -> LocalServer:
 
     @app.get("/faces/<int:track>.jpg")
     def face(track: int) -> Response:
-        if track not in review.cast.person_of:
+        if track not in review.cast.footage.tracks:
             abort(404)
         headers = {"Cache-Control": "private, max-age=86400"}
         return Response(thumbnail(review.cast, track), mimetype="image/jpeg", headers=headers)
@@ -50,36 +56,65 @@ def review_server(review: Review, port: int) -> LocalServer:
     @app.post("/correct")
     def correct() -> tuple[Response, int]:
         order = request.get_json()
-        with review.turn:
+        with review.lock:
+            before = review.cast
             try:
                 review.refresh()
                 message, status = _carry_out(review, order), 200
             except (ValueError, OSError) as error:
                 message, status = f"Not done. {error}", 409
-            return jsonify(message=message, cast=page("cast.html")), status
+            joins = status == 200 and order["action"] in ("same", "move", "name")
+            joined = (
+                order["tracks"][-1]
+                if joins and review.cast.corrections.links != before.corrections.links
+                else None
+            )
+            answer = {"message": message, "version": review.version, "joined": joined}
+            return jsonify(cast=page("cast.html"), **answer), status
 
     return server
 
 
 def _carry_out(review: Review, order: Any) -> str:
+    cast = review.cast
     match order:
-        case {"version": version} if version != review.version:
-            raise ValueError("The cast had changed since this page was drawn. Here it is as it is.")
-        case {"version": _, "action": str(action), "tracks": list(tracks)} if all(
-            type(track) is int and track in review.cast.person_of for track in tracks
+        case {"version": version, "action": str(action), "tracks": list(tracks)} if all(
+            type(track) is int and 0 <= track < cast.footage.n_numbers for track in tracks
         ):
-            tracks = list(dict.fromkeys(tracks))
+            tracks = [
+                t for t in dict.fromkeys(tracks) if t in cast.person_of or action in _ON_ANY_TRACK
+            ]
         case _:
             raise BadRequest
-    match action, tracks, order:
-        case "same" | "different" | "not", _, _:
-            return review.correct(_BUTTONS[action](review.cast, tracks))
-        case "name", [track], {"name": str(name)}:
-            return review.correct(edits.named(review.cast, track, name))
-        case "remove", _, {"mark": int(place)}:
-            return review.correct(edits.without_mark(review.cast, place))
-        case "skip", [a, b], _:
-            return review.skip(a, b)
-        case "undo", _, _:
-            return review.undo()
-    raise BadRequest
+    # A name is for the faces that were shown beside its field, whatever has happened since.
+    if version != review.version and action != "name":
+        raise ValueError("The cast had changed since this page was drawn. Here it is as it is.")
+    if action == "undo":
+        return review.undo()
+    if not tracks:
+        raise ValueError("Choose faces first.")
+    title = cast.person_of[tracks[0]].title if tracks[0] in cast.person_of else ""
+    match order:
+        case {"action": "name", "name": str(name)}:
+            corrections = edits.named(cast, tracks, name)
+            change = (
+                f"the name “{one_line(name)}” for {title}"
+                if name.strip()
+                else f"removing the name {title}"
+            )
+            replaced = cast.corrections.names.items() - corrections.names.items()
+            if len({name_key(earlier) for _, earlier in replaced}) > 1:
+                change = (
+                    f"swapping the names {title} and {one_line(name)} (“Same person” joins people)"
+                )
+            return review.correct(corrections, change)
+        case {"action": "move"}:
+            change = f"moving {tracks_named(tracks[1:])} to {title}"
+            return review.correct(edits.moved_to(cast, tracks), change)
+    if action not in _EDITS:
+        raise BadRequest
+    edit, change = _EDITS[action]
+    message = review.correct(edit(cast, tracks), change.format(tracks_named(tracks)))
+    if action == "remove" and not review.moved and title == cast.corrections.names.get(tracks[0]):
+        message += f" The faces that you named {title} stay together until you clear that name."
+    return message

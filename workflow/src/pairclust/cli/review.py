@@ -20,4 +20,4 @@ def run(args: argparse.Namespace) -> None:
 
     with opened_review(args.folder) as review:
         review_server(review, args.port).serve("Each correction is saved at once. Ctrl+C ends.")
-        review.turn.acquire()  # A correction under way ends first, and no other begins.
+        review.lock.acquire()  # A correction under way ends first, and no other begins.

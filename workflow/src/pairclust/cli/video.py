@@ -14,13 +14,21 @@ _LINKS_LISTED = 5
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "films",
-        nargs="+",
+        nargs="*",
         type=Path,
         metavar="FILM",
         help="video files; DIR keeps those that it has",
     )
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="DIR", help="the folder for the results"
+    )
+    parser.add_argument(
+        "--forget",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILM",
+        help="take this film out of DIR; its name is enough",
     )
     parser.add_argument("-k", type=int, help="the number of people (default: find it)")
     parser.add_argument(
@@ -36,13 +44,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--preset",
         choices=("default", "paper"),
         default="default",
-        help="default: dlib's face embedding; paper: Cao et al. 2015, with -k and without models",
+        help="default: YuNet and dlib; paper: Cao et al. 2015, with -k and without models",
     )
     parser.add_argument(
         "--models",
         type=Path,
         metavar="DIR",
-        help="a folder with dlib's two models, packed or not (default: download them once)",
+        help="a folder with the three face models (default: download them once)",
     )
     parser.add_argument(
         "--min-face",
@@ -60,12 +68,14 @@ def require(*modules: str) -> None:
 
 def run(args: argparse.Namespace) -> None:
     require("jinja2", *(["dlib"] if args.preset == "default" else []))
+    from pairclust.cast.formatting import counted
     from pairclust.cast.pipeline import Request, find_cast
-    from pairclust.cast.words import counted
 
+    if not args.films and not args.forget:
+        raise ValueError("give one or more films")
     options = args.preset, args.k, args.links, args.models, args.min_face, args.names
-    cast = find_cast(Request(args.films, args.output, *options))
-    hint = "" if cast.people else "; --min-face finds smaller ones"
+    cast = find_cast(Request(args.films, args.output, *options, args.forget))
+    hint = "" if cast.footage.tracks else "; --min-face finds smaller ones"
     print(f"{cast.summary}{hint}.")
     for number, tracks, seconds, name in cast.people[:_PEOPLE_LISTED]:
         line = f"  person {number:<3}{seconds:8.1f} s in {counted(len(tracks), 'track')}"
@@ -85,5 +95,5 @@ def run(args: argparse.Namespace) -> None:
     for a, b, frame in broken[:_LINKS_LISTED]:
         print(f"  tracks {a} and {b} share {cast.footage.frame_name(a, frame)} but got one person")
     print(f"Open {args.output / 'index.html'}")
-    if cast.people:
+    if cast.footage.tracks:
         print(f"To name and correct: pairclust review {shlex.quote(str(args.output))}")

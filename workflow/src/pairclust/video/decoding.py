@@ -28,8 +28,9 @@ _ANY_TITLE: dict[str, Any] = (
 class Film:
     """``size`` is the first frame's width and height as shown.
 
-    ``n_frames``, ``seconds``, ``damage`` and ``sizes`` are known once :meth:`frames` has run to its
-    end. ``sizes`` has the number, width and height of each frame at which the shape changes.
+    Times count from the first frame, which a player shows after ``lead`` seconds. ``n_frames``,
+    ``seconds``, ``damage`` and ``sizes`` are known once :meth:`frames` has run to its end.
+    ``sizes`` has the number, width and height of each frame at which the shape changes.
     """
 
     def __init__(self, path: Path) -> None:
@@ -39,12 +40,15 @@ class Film:
         self.sizes: list[tuple[int, int, int]] = []
         with self._open() as container:
             self.stated_seconds = (container.duration or 0) / av.time_base
+            origin = container.start_time
             self._stream_index = self._picture_stream(container)
         with closing(self.frames()) as frames:  # type: ignore[type-var]
             first = next(frames, None)
         if first is None:
             raise ValueError(f"{path} has no picture that can be decoded")
-        self.size = first.size
+        self.size, shown = first.size, first.data.time
+        known = shown is not None and origin is not None
+        self.lead = max(round(shown - origin / av.time_base, 3), 0.0) if known else 0.0
 
     def frames(self) -> Iterator[Frame]:
         """Every frame that can be decoded, in the order shown."""

@@ -16,6 +16,7 @@ SAME_PERSON = 0.6
 """The distance under which dlib's model takes two faces for one person, as its maker publishes."""
 DIMENSIONS = 128
 
+_USUAL_LENGTH = 1.42
 _MOST_PROCESSES = 4
 """Each holds a network of its own, and memory must not grow with the machine."""
 
@@ -38,6 +39,11 @@ def embed(faces: Sequence[Pixels], model: Path) -> FloatArray:
     processes = min(thread_count(), _MOST_PROCESSES) if len(faces) > 1 else 1
     pool = Parallel(processes, batch_size=1, max_nbytes=None)
     return np.reshape(pool(delayed(_vector)(face, model) for face in faces), (-1, DIMENSIONS))
+
+
+def at_usual_length(vectors: FloatArray) -> FloatArray:
+    """An embedding's length varies with the picture's quality; its direction says who it is."""
+    return _USUAL_LENGTH * vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 def _vector(face: Pixels, model: Path) -> FloatArray:

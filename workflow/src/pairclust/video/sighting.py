@@ -8,17 +8,16 @@ from typing import NamedTuple
 from av.video.reformatter import VideoReformatter
 
 from pairclust.core.types import FloatArray, Pixels
-from pairclust.video.detection import SMALLEST_FACE, Box, Detection, Detector
+from pairclust.video.detection import Box, Detection, Detector
 from pairclust.video.picture import Frame
 from pairclust.video.shots import Moment, colour_histogram
 
 SAME_PLACE = 0.4
 """The least overlap of two boxes of one face."""
 
-_USUAL_AREA = 1024 * 576
 _LARGEST_AREA = 4096 * 2304
 _NEARBY = 1.8
-_NEARBY_SIDE = 170
+_HISTOGRAM_SIDE = 80
 
 Cutter = Callable[[Pixels, Box], Pixels]
 """Makes a face's crop from the RGB picture."""
@@ -39,8 +38,8 @@ class Sighting(NamedTuple):
     """By ascending frame, in display pixels."""
 
 
-def check_min_face(size: tuple[int, int], min_face: int | None) -> None:
-    least = math.ceil(SMALLEST_FACE / math.sqrt(_LARGEST_AREA / math.prod(size)))
+def check_min_face(size: tuple[int, int], min_face: int | None, smallest: int) -> None:
+    least = math.ceil(smallest / math.sqrt(_LARGEST_AREA / math.prod(size)))
     if min_face is not None and not least <= min_face <= min(size):
         raise ValueError(
             f"for a picture of {size[0]} x {size[1]}, --min-face must be from {least} "
@@ -53,19 +52,22 @@ class Searcher:
 
     def __init__(self, min_face: int | None, detector: Detector, cutter: Cutter) -> None:
         self._min_face, self._detect, self._cut = min_face, detector, cutter
+        self._full_size = detector.layout == "rgb24"
         self._own = threading.local()
 
     def __call__(self, moment: Moment) -> list[tuple[Sighting, FloatArray, Pixels]]:
         """Each face with its colour histogram and its crop, from left to right."""
         middle = moment.looks[len(moment.looks) // 2]
-        faces = _distinct(self._detect(self._pixels(middle, "gray")))
+        scale, layout = self._scale(middle), self._detect.layout
+        faces = _distinct(self._detect(self._pixels(middle, layout, scale)))
         if not faces:
             return []
-        colour = self._pixels(middle, "rgb24")
-        greys = {f.number: self._pixels(f, "gray") for f in moment.looks if f is not middle}
+        zoom = max(1 / scale, 1.0) if self._full_size else 1.0
+        colour = self._pixels(middle, "rgb24", scale * zoom)
+        others = {f.number: self._pixels(f, layout, scale) for f in moment.looks if f is not middle}
         results = []
         for face in sorted(faces):
-            nearby = {number: self._near(face.box, grey) for number, grey in greys.items()}
+            nearby = {number: self._near(face.box, other) for number, other in others.items()}
             found = {n: hit for n, hit in (nearby | {middle.number: face}).items() if hit}
             sighting = Sighting(
                 moment.shot,
@@ -74,32 +76,33 @@ class Searcher:
                 seen=(moment.stop - moment.start) * len(found) / len(moment.looks),
                 sure=any(hit.sure for hit in found.values()),
                 frame=middle.number,
-                boxes={n: found[n].box.scaled(1 / self._scale(middle)) for n in sorted(found)},
+                boxes={n: found[n].box.scaled(1 / scale) for n in sorted(found)},
             )
-            histogram = colour_histogram(face.box.cut(colour, SMALLEST_FACE))
-            results.append((sighting, histogram, self._cut(colour, face.box)))
+            box = face.box.scaled(zoom)
+            histogram = colour_histogram(box.cut(colour, _HISTOGRAM_SIDE))
+            results.append((sighting, histogram, self._cut(colour, box)))
         return results
 
-    def _near(self, box: Box, grey: Pixels) -> Detection | None:
+    def _near(self, box: Box, picture: Pixels) -> Detection | None:
         window = box.grown(_NEARBY)
-        for hit in self._detect(window.cut(grey, _NEARBY_SIDE)):
-            x, y, width, height = hit.box.scaled(window.width / _NEARBY_SIDE)
+        for hit in self._detect(window.cut(picture, self._detect.window)):
+            x, y, width, height = hit.box.scaled(window.width / self._detect.window)
             moved = Box(window.x + x, window.y + y, width, height)
             if moved.overlap(box) >= SAME_PLACE:
                 return Detection(moved, hit.sure)
         return None
 
-    def _pixels(self, frame: Frame, layout: str) -> Pixels:
+    def _pixels(self, frame: Frame, layout: str, scale: float) -> Pixels:
         scaler = vars(self._own).setdefault(layout, VideoReformatter())
-        width, height = (max(round(side * self._scale(frame)), 1) for side in frame.size)
+        width, height = (max(round(side * scale), 1) for side in frame.size)
         return frame.pixels((width, height), layout, scaler)
 
     def _scale(self, frame: Frame) -> float:
         """By how much the picture is scaled before faces are sought in it."""
         area = math.prod(frame.size)
         if self._min_face is None:
-            return min(math.sqrt(_USUAL_AREA / area), 2.0 if min(frame.size) < 360 else 1.0)
-        return min(SMALLEST_FACE / self._min_face, math.sqrt(_LARGEST_AREA / area))
+            return min(math.sqrt(self._detect.area / area), 2.0 if min(frame.size) < 360 else 1.0)
+        return min(self._detect.smallest / self._min_face, math.sqrt(_LARGEST_AREA / area))
 
 
 def _distinct(faces: list[Detection]) -> list[Detection]:

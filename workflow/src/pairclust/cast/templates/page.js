@@ -1,52 +1,84 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
 const main = document.querySelector("main");
+const tracksOf = (element) => element.closest("[data-tracks]")?.dataset.tracks.split(" ").map(Number);
+const sectionOf = (track) => byId(`track-${track}`)?.closest("section");
+const fieldOf = (track) => sectionOf(track)?.querySelector("input");
+const isTyping = (field) => field.matches("input") && field.value !== field.defaultValue;
+const SHORTCUTS = { KeyS: "same", KeyM: "move", KeyN: "not", KeyX: "different", KeyL: "leave" };
+
 const chosen = new Set();
-const SHORTCUTS = { s: "same", n: "not", d: "different", u: "undo", Escape: "clear" };
+const unsaved = new Map(); // Names that the server did not take, by a track of their person.
+let version = Number(byId("cast").dataset.version);
 let queue = Promise.resolve();
 let waiting = 0;
-let pressed = Promise.resolve(); // Pending while a pointer is down: a redraw then would lose its click.
-let version = Number(byId("cast").dataset.version);
+let pointerDown = false;
+let undrawn; // The server's last answer, until it can be drawn without disturbing the user.
+let lastButton;
 
 function say(text, refused = false) {
-  byId("status").textContent = text;
-  byId("status").classList.toggle("refused", refused);
+  const names = [...unsaved.values()].map((name) => `“${name}”`).join(", ");
+  byId("status").textContent = text + (names && ` Not saved: ${names}. Enter in its field tries again.`);
+  byId("status").classList.toggle("refused", refused || unsaved.size > 0);
 }
 
 // Shows the choice, and returns what the buttons would do with it.
 function showChoice() {
-  const people = new Set([...chosen].map((track) => byId(`track-${track}`).closest(".person")));
-  const titles = [...people].map((person) => person.dataset.title).join(" and ");
+  for (const track of chosen) if (!byId(`track-${track}`)?.dataset.track) chosen.delete(track);
   for (const face of main.querySelectorAll('[aria-pressed="true"]')) face.ariaPressed = false;
   for (const track of chosen) byId(`track-${track}`).ariaPressed = true;
+  const titles = [...new Set([...chosen].map((track) => sectionOf(track).dataset.title))].filter(Boolean);
+  const some = chosen.size > 0;
+  const { undo } = byId("cast").dataset;
   const usable = {
-    same: chosen.size > 1, not: chosen.size > 0, different: chosen.size === 2,
-    clear: chosen.size > 0, undo: byId("cast").dataset.undoable > 0,
+    same: chosen.size > 1, move: some, not: titles.length > 0, different: chosen.size === 2,
+    leave: some, clear: some, undo,
   };
   // Not `disabled`: such a button drops the focus, and cannot say why it does nothing.
   for (const [id, on] of Object.entries(usable)) byId(id).ariaDisabled = !on;
-  if (!chosen.size) return "Choose faces to correct them. Each change is saved at once.";
-  const count = `${chosen.size} chosen.`;
-  if (people.size > 1) return `${count} “Same person” joins all of ${titles}.`;
-  return `${count} “Not this person” takes ${chosen.size > 1 ? "them" : "it"} out of ${titles}.`;
+  byId("undo").title = undo && `Undo ${undo}`;
+  if (!some) return "Choose faces to correct them. Each change is saved at once.";
+  const joins = titles.length > 1 ? ` “Same person” joins all of ${titles.join(" and ")}.` : "";
+  return `${chosen.size} chosen.${joins}`;
 }
 
-function redraw(html) {
+// Never under a pressed pointer, a half-typed name or an open dialog, nor with answers still to come.
+function draw() {
   const focus = document.activeElement;
-  const typed = focus.matches("input") && focus.value !== focus.defaultValue;
+  if (!undrawn || waiting || pointerDown || isTyping(focus) || byId("targets").open) return;
+  const { cast, joined, from } = undrawn;
+  const { selectionStart, selectionEnd } = focus;
+  const own = focus.matches("input") ? tracksOf(focus)[0] : undefined;
+  const anchor = focus.closest("main section") && focus.getBoundingClientRect().top;
   const top = main.scrollTop;
-  main.onchange = null; // Removing a field that is being typed in would submit it.
-  main.innerHTML = html;
-  main.onchange = rename;
+  undrawn = undefined;
+  main.removeEventListener("focusout", leaveField);
+  main.innerHTML = cast;
+  main.addEventListener("focusout", leaveField);
   main.scrollTop = top;
-  version = Number(byId("cast").dataset.version);
-  if (focus.isConnected) return;
-  const heir = byId(focus.id) ?? byId("corrections") ?? byId("undo");
-  heir.focus({ preventScroll: true });
-  if (typed && heir.matches("input")) heir.value = focus.value;
+  for (const [track, name] of unsaved) {
+    if (fieldOf(track)) Object.assign(fieldOf(track), { defaultValue: name, ariaInvalid: true });
+    else unsaved.delete(track);
+  }
+  showChoice();
+  if (sectionOf(joined) && (own === undefined || focus === from)) {
+    sectionOf(joined).scrollIntoView({ block: "nearest" });
+    (own === undefined ? byId(`track-${joined}`) : fieldOf(joined)).focus();
+    if (from.id === "yes" && byId("question")) {
+      byId("status").insertAdjacentHTML("beforeend", ' <a href="#question">Next question</a>');
+    }
+  } else if (!focus.isConnected) {
+    const heir = fieldOf(own) ?? byId(focus.id) ?? byId("corrections") ?? byId("undo");
+    heir.focus({ preventScroll: true });
+    if (!heir.matches("input")) return;
+    heir.setSelectionRange(selectionStart, selectionEnd);
+    main.scrollTop += heir.getBoundingClientRect().top - anchor;
+  }
 }
 
-async function post(order) {
+async function post(order, from) {
+  let ok = false;
+  let message = "Not saved: pairclust review does not answer. If it has ended, start it again.";
   try {
     const response = await fetch(`correct${location.search}`, {
       method: "POST",
@@ -54,50 +86,57 @@ async function post(order) {
       body: JSON.stringify({ ...order, version }),
     });
     const answer = await response.json();
-    if (response.ok && order.fromChoice) order.tracks.forEach((track) => chosen.delete(track));
-    await pressed;
-    redraw(answer.cast);
-    showChoice();
-    say(answer.message, !response.ok);
+    ({ message, version } = answer);
+    ok = response.ok;
+    undrawn = { ...answer, from };
   } catch {
-    say("Not saved: pairclust review does not answer. Start it again, and open its new address.", true);
+    // The message above stands.
   }
+  if (order.action === "name") {
+    order.tracks.forEach((track) => unsaved.delete(track));
+    if (!ok) unsaved.set(order.tracks[0], order.name);
+    from.ariaInvalid = !ok;
+  } else if (ok && order.ofChoice) order.tracks.forEach((track) => chosen.delete(track));
+  say(message, !ok);
+  main.ariaBusy = --waiting > 0;
+  draw();
 }
 
-function send(order) {
+function send(order, from) {
   main.ariaBusy = ++waiting > 0;
-  queue = queue.then(() => post(order)).then(() => { main.ariaBusy = --waiting > 0; });
+  say("Saving…");
+  queue = queue.then(() => post(order, from));
 }
 
-function rename({ target }) {
-  target.defaultValue = target.value;
-  send({ action: "name", tracks: [Number(target.dataset.of)], name: target.value });
+function saveName(field) {
+  field.defaultValue = field.value;
+  send({ action: "name", tracks: tracksOf(field), name: field.value }, field);
 }
 
-let lastButton;
+function leaveField({ target }) {
+  // Going to another window is not the end of a name.
+  if (isTyping(target) && document.activeElement !== target) saveName(target);
+  setTimeout(draw);
+}
+
 document.onclick = (event) => {
-  const button = event.target.closest("button");
+  const button = event.target.closest("button:not(form *)");
   if (!button) return;
-  const { action, track, mark } = button.dataset;
-  if (!action) {
+  const { action, track } = button.dataset;
+  if (button.id === "move") {
+    if (chosen.size) byId("targets").showModal();
+    else say("Choose the faces to move first.", true);
+  } else if (!action) {
     if (!track) chosen.clear();
     else if (!chosen.delete(Number(track))) chosen.add(Number(track));
     say(showChoice());
-    return;
+  } else if (event.detail < 2 && !(waiting && button === lastButton)) {
+    // The second click of a double click would land on whatever has taken the button's place.
+    lastButton = button;
+    byId("targets").close();
+    const ofChoice = action === "move" || (!tracksOf(button) && action !== "undo");
+    send({ action, ofChoice, tracks: [...(tracksOf(button) ?? []), ...(ofChoice ? chosen : [])] }, button);
   }
-  // The second click of a double click would land on whatever has taken the button's place.
-  if (event.detail > 1 || (waiting && (button === lastButton || mark))) return;
-  lastButton = button;
-  const asked = button.closest("[data-tracks]")?.dataset.tracks.split(" ").map(Number);
-  const fromChoice = !asked && !mark && action !== "undo";
-  send({ action, tracks: asked ?? [...chosen], mark: Number(mark), fromChoice });
-};
-
-document.onpointerdown = () => {
-  pressed = new Promise((release) => {
-    document.onpointerup = document.onpointercancel = () => setTimeout(release);
-    setTimeout(release, 1000);
-  });
 };
 
 // A person's faces are one Tab stop, and the arrow keys move among them.
@@ -110,18 +149,32 @@ function step(face, key) {
   next.focus();
 }
 
+// No plain letter is a shortcut, so a name typed in the wrong place does nothing.
 document.onkeydown = (event) => {
-  const { key, target } = event;
-  if (target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (key.startsWith("Arrow") && target.matches(".face")) {
+  const { key, target, altKey } = event;
+  const control = event.ctrlKey || event.metaKey;
+  if (target.matches("input")) {
+    if (key !== "Enter" || event.isComposing) return;
+    if (isTyping(target) || target.ariaInvalid === "true") saveName(target);
+  } else if (key.startsWith("Arrow") && target.matches(".face") && !altKey && !control) {
     event.preventDefault();
     step(target, key);
-  } else if (event.repeat && target.matches("button") && key === "Enter") {
+  } else if (event.repeat && key === "Enter") {
     event.preventDefault();
-  } else if (!event.repeat) {
-    byId(SHORTCUTS[key] ?? SHORTCUTS[key.toLowerCase()])?.click();
+  } else if (!event.repeat && !byId("targets").open) {
+    const undo = control && !event.shiftKey && key.toLowerCase() === "z" && "undo";
+    const id = undo || (key === "Escape" && "clear") || (altKey && !control && SHORTCUTS[event.code]);
+    if (id) event.preventDefault();
+    if (id) byId(id).click();
+    else if (/^\p{L}$/u.test(key) && !control) say("To name a person, type in the field beside their title.");
   }
 };
 
-main.onchange = rename;
+document.onpointerdown = ({ button }) => { pointerDown = button === 0; };
+document.onpointerup = document.onpointercancel = () => setTimeout(() => { pointerDown = false; draw(); });
+main.addEventListener("focusout", leaveField);
+main.addEventListener("close", draw, true);
+window.onbeforeunload = (event) => {
+  if (waiting || unsaved.size || isTyping(document.activeElement)) event.preventDefault();
+};
 say(showChoice());
