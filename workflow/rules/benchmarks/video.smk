@@ -1,5 +1,7 @@
 # What the video benchmark is given, the files that it reads, and the modules that it loads by name.
 
+from importlib.util import find_spec
+
 from pairclust.video.models import MODELS as VIDEO_MODELS
 
 VIDEO_MODULES = ["cast.embedding_preset", "cast.paper_preset"]
