@@ -99,7 +99,9 @@ propagation:
   cosc_starts: 10
   # Runs of each study: the 100-item sets, the counts of known pairs (which cluster nothing), the
   # whole genres set, the strategies on the digits, and the wrong answers.
-  runs: {small: 20, counts: 200, large: 5, strategies: 5, noise: 10}
+  runs: {small: 20, counts: 200, large: 5, strategies: 3, noise: 10}
+  # The digits decide no claim, so in place of the whole genres set they get at most this many.
+  bundled_runs: 2
   # How many of those runs the other readings repeat, and ConstrainedSpectral does for Fig. 9.
   reading_runs: {small: 10, large: 3}
   default_method_runs: {small: 5, large: 2}

@@ -33,6 +33,7 @@ properties:
           large: {$ref: "#/$defs/count"}
           strategies: {$ref: "#/$defs/count"}
           noise: {$ref: "#/$defs/count"}
+      bundled_runs: {$ref: "#/$defs/count"}
       reading_runs:
         type: object
         additionalProperties: false

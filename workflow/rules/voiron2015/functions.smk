@@ -4,7 +4,9 @@
 def propagation_runs(part):
     """The runs of each study that a part of the scores has."""
     fewer = {"readings": "reading_runs", "ours": "default_method_runs"}.get(part)
-    runs = PROPAGATION["runs"]
+    runs = dict(PROPAGATION["runs"])
+    if GENRES == BUNDLED:
+        runs["large"] = min(runs["large"], PROPAGATION["bundled_runs"])
     if fewer:
         return {study: min(count, runs[study]) for study, count in PROPAGATION[fewer].items()}
     return runs if part == "paper" else runs | {"counts": 0}
@@ -50,7 +52,7 @@ def propagation_code(wildcards):
 
 def plan_settings():
     """Without what cannot touch the plan, so that it cannot rerun every job."""
-    unused = "genres n_neighbors cosc_starts methods reading_runs default_method_runs".split()
+    unused = "genres n_neighbors cosc_starts methods bundled_runs reading_runs default_method_runs".split()
     settings = {key: value for key, value in PROPAGATION.items() if key not in unused}
     noise = {key: value for key, value in settings["noise"].items() if key != "error_rates"}
     return settings | {"runs": {"large": PROPAGATION["runs"]["large"]}, "noise": noise}
