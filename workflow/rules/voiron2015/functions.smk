@@ -52,7 +52,8 @@ def propagation_code(wildcards):
 
 def plan_settings():
     """Without what cannot touch the plan, so that it cannot rerun every job."""
-    unused = "genres n_neighbors cosc_starts methods bundled_runs reading_runs default_method_runs".split()
+    unused = ["genres", "n_neighbors", "cosc_starts", "methods"]
+    unused += ["bundled_runs", "reading_runs", "default_method_runs"]
     settings = {key: value for key, value in PROPAGATION.items() if key not in unused}
     noise = {key: value for key, value in settings["noise"].items() if key != "error_rates"}
     return settings | {"runs": {"large": PROPAGATION["runs"]["large"]}, "noise": noise}
