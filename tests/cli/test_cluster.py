@@ -80,8 +80,12 @@ def test_links_that_say_nothing(command, content):
 @pytest.mark.parametrize(
     ("lines", "options", "message"),
     [
-        (["ann,bo,must", "bo,di,must", "di,ann,cannot"], "", "ann must-link bo, bo must-link di"),
-        (["ann,bo,must", "bo,ann,cannot"], "", "ann cannot-link bo"),
+        (
+            ["ann,bo,must", "bo,di,must", "di,ann,cannot"],
+            "--error-rate 0",
+            "ann must-link bo, bo must-link di",
+        ),
+        (["ann,bo,must", "bo,ann,cannot"], "--error-rate 0", "ann cannot-link bo"),
         (["ann,ann,cannot"], "", "itself: ann cannot-link ann"),
         (["ann,Bo,must"], "", "line 2: unknown id 'Bo'"),
         (["ann,bo,maybe"], "", "line 2: the relation must be"),
@@ -108,7 +112,7 @@ def test_an_input_is_not_overwritten_under_another_name(command):
 
 def test_fewer_groups_than_clusters_is_said(command):
     links("ann,bo,must", "bo,=cy,must", "di,ed,must", "ed,flo,must")
-    outcome = command("cluster items.csv --links links.csv -k 3 -o out.csv")
+    outcome = command("cluster items.csv --links links.csv -k 3 --error-rate 0 -o out.csv")
     assert "found 2 clusters, not 3" in outcome.err
     assert clusters() == [0, 0, 0, 1, 1, 1]
 

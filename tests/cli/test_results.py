@@ -1,5 +1,6 @@
 """What ``cluster`` prints, writes and draws."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -134,8 +135,11 @@ def test_a_sparse_view(command, plants):
     assert "cannot use a sparse" in command("cluster terms.npz -k 3 -o out.csv --method csc").err
 
 
-def test_a_contradiction_names_the_ids_and_the_option(command, one_wrong_pair):
+def test_a_contradiction_is_overruled_or_with_strict_rules_refused(command, one_wrong_pair):
     outcome = command(f"{RUN} --links links.csv")
+    assert (outcome.code, outcome.err) == (0, "")
+    assert "Broken pairs: 1 of 93.\n  p03 must-link p45" in outcome.out
+    outcome = command(f"{RUN} --links links.csv --error-rate 0")
     assert outcome.code == 1
     assert "p03 must-link p45" in outcome.err
     assert "--error-rate auto" in outcome.err
@@ -162,6 +166,16 @@ def test_a_confidence_lets_the_features_overrule_a_pair(command):
     Path("links.csv").write_text("a,b,relation,confidence\np03,p45,must,0.6\n")
     command(f"{RUN} --links links.csv --suspects s.csv")
     assert (column("out.csv"), column("s.csv", "b")) == (CLASSES.astype(str).tolist(), ["p45"])
+
+
+def test_each_persons_share_of_right_answers(command):
+    lines = ["a,b,same,who"]
+    for a, b in np.c_[np.triu_indices(60, 1)][::9]:
+        same = CLASSES[a] == CLASSES[b]
+        lines += [f"{IDS[a]},{IDS[b]},{same},ann", f"{IDS[a]},{IDS[b]},{same != (b % 4 == 0)},bo"]
+    Path("links.csv").write_text("\n".join(lines))
+    shares = re.search(r"answers: bo (\d+)%, ann (\d+)%", command(f"{RUN} --links links.csv").out)
+    assert list(map(int, shares.groups())) == pytest.approx([75, 100], abs=6)
 
 
 def test_every_links_file_counts(command):

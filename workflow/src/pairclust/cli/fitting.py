@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from pairclust.cli.supervision import Supervision
-from pairclust.constraints.errors import InconsistentConstraints
+from pairclust.constraints.errors import DoubtfulPairs, InconsistentConstraints
 from pairclust.constraints.links import listed_votes, rules_and_votes
 from pairclust.core.types import IntArray
 from pairclust.files.items import Items
@@ -40,7 +40,7 @@ def build_model(method: Method, args: argparse.Namespace) -> Any:
 
 
 def fit_model(method: Method, model: Any, items: Items, known: Supervision) -> IntArray:
-    views = items.views
+    views, votes = items.views, listed_votes(known.pairs)
     if not method.own and any(map(sparse.issparse, views)):
         from sklearn.utils import get_tags
 
@@ -52,7 +52,7 @@ def fit_model(method: Method, model: Any, items: Items, known: Supervision) -> I
         warnings.warn(
             f"{method.name} takes no pairs, so it ran without {known.source}", stacklevel=2
         )
-    elif method.own and not method.takes("error_rate") and has_confidences(known):
+    elif method.own and not method.takes("error_rate") and votes.uncertain.any():
         warnings.warn(
             f"{method.name} takes no error_rate, and may ignore the confidences", stacklevel=2
         )
@@ -60,13 +60,10 @@ def fit_model(method: Method, model: Any, items: Items, known: Supervision) -> I
     try:
         if method.own or not method.takes("error_rate"):
             rules_and_votes(known.links, rate)[0].propagate()  # Only to find a contradiction.
-        return method.fit(model, views if views[1:] else views[0], known.links)
+        with warnings.catch_warnings(action="ignore", category=DoubtfulPairs):  # See the report.
+            return method.fit(model, views if views[1:] else views[0], known.links)
     except InconsistentConstraints as error:
         if not error.chain:
             raise
-        advice = not rate and bool(listed_votes(known.pairs).unrated.any())
+        advice = not rate and bool(votes.unrated.any())
         raise in_own_ids(error, items.ids, known.source, advice) from None
-
-
-def has_confidences(known: Supervision) -> bool:
-    return bool(listed_votes(known.pairs).uncertain.any())

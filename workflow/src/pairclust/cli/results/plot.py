@@ -184,9 +184,10 @@ def _item_map(items: Items, clusters: IntArray, wanted: IntArray) -> tuple[Any, 
     return chosen, flat, ("principal axis 1", "principal axis 2"), False
 
 
-def _reduced(rows: FloatArray | sparse.csr_array) -> FloatArray:
-    centred = rows if sparse.issparse(rows) else rows - rows.mean(axis=0)
-    return principal_components(centred, _COMPONENTS, rough=True)
+def _reduced(rows: Any) -> FloatArray:
+    if sparse.issparse(rows):
+        return principal_components(rows[:, np.unique(np.r_[0, rows.indices])], _COMPONENTS)
+    return principal_components(rows - rows.mean(axis=0), _COMPONENTS, rough=True)
 
 
 def _mixing(points: FloatArray, clusters: IntArray) -> float:

@@ -73,7 +73,7 @@ def _phrases(block: Block, groups: Sequence[IntArray], where: str) -> Iterator[A
             codes, values = category_codes(cells)
             contrasts = _contrasts(membership(codes, len(values)), groups)
             for group, (gaps, inside, _) in enumerate(contrasts):
-                if gaps[j := inside.argmax()] >= _NOTABLE:
+                if gaps[j := inside.argmax()] >= _NOTABLE and inside[j] >= 0.5:
                     yield group, gaps[j], f"{name}={values[j]} {inside[j]:.0%}"
     elif block.kind == "text":
         counter = CountVectorizer(binary=True, stop_words="english")
