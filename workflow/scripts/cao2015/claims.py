@@ -9,6 +9,15 @@ from pairclust.papers.common.claims import judge
 from pairclust.papers.common.findings import Paper
 from pairclust.papers.common.job import Job, run
 
+_ABOUT = (
+    "cluster video faces, linking those in one track and separating those in one frame. Their "
+    "method, CMVFC, uses the links in two steps, on three descriptors of each face."
+)
+_SIMULATED = (
+    "The face tracks of {} are simulated. They show that the workflow runs, and have no vote on "
+    "Cao's claims. The fetch target downloads real ones."
+)
+
 
 def face_claims(job: Job) -> None:
     scores, roles = read_scores(job.input.readings), job.params.roles
@@ -19,20 +28,10 @@ def face_claims(job: Job) -> None:
     ]
     simulated = ", ".join(filter(is_simulated, roles))
     real = ", ".join(name for name in roles if not is_simulated(name))
-    about = (
-        "cluster video faces, linking those in one track and separating those in one frame. Their "
-        "method, CMVFC, uses the links in two steps, on three descriptors of each face."
-    ) + f" Tested on {real}." * bool(real)
-    warning = (
-        f"The face tracks of {simulated} are simulated. They show that the workflow runs, and have "
-        "no vote on Cao's claims."
-    ) * bool(simulated) + " For real faces, run the fetch target and then this one again." * (
-        not real
-    )
-    findings = judge(CLAIMS, scored)
-    Paper("Cao et al. 2015", about, samples_of_readings(scores), findings, warning).write(
-        job.output
-    )
+    about = f"{_ABOUT} Tested on {real}." if real else _ABOUT
+    warning = _SIMULATED.format(simulated) if simulated else ""
+    samples = samples_of_readings(scores)
+    Paper("Cao et al. 2015", about, samples, judge(CLAIMS, scored), warning).write(job.output)
 
 
 run(globals())

@@ -31,15 +31,10 @@ def protocol(scores: pd.DataFrame) -> str:
 
 
 def table_caption(number: int, scores: pd.DataFrame, published: pd.DataFrame) -> str:
-    title, pairs = (
-        f"Table {NUMERALS[number]}.",
-        published.groupby("dataset")["published_on"].first(),
-    )
-    others = [f"{theirs}, not on {ours}" for ours, theirs in pairs.items() if ours != theirs]
-    brackets = "In brackets is the paper's figure"
-    brackets += (
-        f", which is from other data: it was measured on {'; on '.join(others)}." if others else "."
-    )
+    title, brackets = f"Table {NUMERALS[number]}.", "In brackets is the paper's figure."
+    pairs = published.groupby("dataset", sort=False)["published_on"].first()
+    if others := [f"{theirs}, not on {ours}" for ours, theirs in pairs.items() if ours != theirs]:
+        brackets += f" It is from other data: it was measured on {'; on '.join(others)}."
     if number <= 2:
         steps = f"{title} {scores['method'].iloc[0]} with links in each step. {_STEPS}"
         return " ".join([steps, brackets, protocol(scores), *_caveats(scores)])
