@@ -33,6 +33,18 @@ def pictures(shots):
             yield picture
 
 
+def write_interlaced(path, flagged):
+    """Two faces on the move, with the odd rows from later than the even ones."""
+    options = {"crf": "10", "x264-params": "tff=1" if flagged else ""}
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream("libx264", RATE, options=options)
+        stream.width, stream.height = SIZE
+        for picture in pictures([SHOTS[0], SHOTS[2]]):
+            picture[1::2] = np.roll(picture, 30, axis=1)[1::2]
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture)))
+        container.mux(stream.encode())
+
+
 def write_film(path, shots=SHOTS, aspect=1, turns=0, mirrored=False, tall=False, slow_from=None):
     """Stored squeezed by ``aspect``, turned and mirrored. Frames from ``slow_from`` last twice as
     long. A ``tall`` film is 360 x 640, with the left of the picture at its foot."""

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from painted import ANN, BOB, CY, SHOTS, groups, names, write_painted
-from pairclust.cast import publishing, scan
+from pairclust.cast import results, scan
 from pairclust.cast.review import opened_review
 
 RUN = "video film.mp4 -o out"
@@ -102,7 +102,7 @@ def test_a_rerun_that_fails_changes_nothing(command, done, monkeypatch):
         raise OSError(28, "No space left on device")
 
     before = contents()
-    monkeypatch.setattr(publishing, "write_page", full_disk)
+    monkeypatch.setattr(results, "write_page", full_disk)
     Path("links.csv").write_text("5,9,cannot\n")
     assert command(f"{RUN} --links links.csv").code == 1
     assert contents() == before

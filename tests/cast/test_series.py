@@ -60,6 +60,13 @@ def test_adding_a_film_scans_it_alone_and_keeps_what_was_said(command, done, mon
     )
 
 
+def test_a_name_from_a_file_keeps_its_faces_when_a_film_is_added(command, done):
+    give_names(command, "4,Eve", "-k 4")
+    write_painted("more.mp4", SHOTS[2:3])
+    command("video more.mp4 -o out")
+    assert names() == {"Eve": [4, 6]}
+
+
 def test_a_film_counts_once_and_under_one_name(command, done):
     shutil.copy("film.mp4", "pilot.mp4")
     outcome = command("video pilot.mp4 film.mp4 -o out")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from films import FACE, PLACES, SHOT_FRAMES, SHOTS, write_film
+from films import FACE, PLACES, SHOT_FRAMES, SHOTS, write_film, write_interlaced
 from pairclust.cast import edits
 from pairclust.cast.review import opened_review
 from pairclust.papers.cao2015.data.loading import load_faces
@@ -73,6 +73,14 @@ def test_screen_time_follows_a_variable_frame_rate(command, models):
     write_film("film.mp4", [[(0, 0)], [(4, 0)]], slow_from=SHOT_FRAMES)
     command(f"video film.mp4 -o out --models {models}")
     assert pd.read_csv("out/screen-time.csv")["seconds"].tolist() == pytest.approx([2, 1], 0.1)
+
+
+@pytest.mark.parametrize("flagged", [True, False])
+def test_interlaced_film_gives_what_progressive_film_gives(command, models, flagged):
+    write_interlaced("film.mp4", flagged)
+    command(f"video film.mp4 -o out --models {models}")
+    assert pattern(people()) == [0, 1, 1, 0]
+    assert pd.read_csv("out/screen-time.csv")["seconds"].tolist() == pytest.approx([2, 2], 0.05)
 
 
 def test_one_face_twice_in_a_frame_is_two_people(command, models):

@@ -83,11 +83,11 @@ class Corrections:
             distinct.setdefault(ordered(link), link)
         return replace(self, links=tuple(distinct.values()))
 
-    def with_name(self, tracks: Iterable[int], name: str) -> "Corrections":
+    def with_name(self, tracks: Iterable[int], name: str, seen: int = 0) -> "Corrections":
         """Pins a name on tracks. An empty one frees them to join whoever they resemble."""
         given = dict.fromkeys(tracks, name)
         names = {track: own for track, own in (self.names | given).items() if own}
-        pins = dict.fromkeys(given, self.n_tracks) if name or self.pinned else {}
+        pins = dict.fromkeys(given, seen or self.n_tracks) if name or self.pinned else {}
         return replace(self, names=names, pinned=self.pinned | pins)
 
     def without_names(self, tracks: Collection[int]) -> "Corrections":

@@ -33,9 +33,9 @@ def different_people(cast: Cast, chosen: list[int]) -> Corrections:
         )
     corrections, (person, *others) = cast.corrections, _people(cast, chosen)
     if not others:
-        stays, leaves = (t for t in cast.most_typical_first(person.tracks) if t in chosen)
+        leaves = max(chosen, key=cast.most_typical_first(person.tracks).index)
         tied = [t for t in person.tracks if corrections.groups[t] == corrections.groups[leaves]]
-        corrections, chosen = _taken_out(cast, corrections, person, tied), [leaves, stays]
+        corrections = _taken_out(cast, corrections, person, tied)
     return _with_run(corrections, chosen, "cannot")
 
 
@@ -82,8 +82,8 @@ def named(cast: Cast, seen: list[int], text: str) -> Corrections:
         if other is not person and name_key(other.name) == name_key(name):
             if not person.name:
                 return _joined(cast, corrections, [person.tracks, other.tracks])
-            corrections = corrections.with_name(_bearers(cast, other), person.name)
-    return corrections.with_name(_bearers(cast, person), name)
+            corrections = corrections.with_name(cast.bearers(other), person.name)
+    return corrections.with_name(cast.bearers(person), name)
 
 
 def left_out(cast: Cast, chosen: list[int]) -> Corrections:
@@ -127,13 +127,6 @@ def _people(cast: Cast, tracks: list[int]) -> list[Person]:
     if not tracks:
         raise ValueError("Choose one or more faces of another person.")
     return sorted({cast.person_of[t].tracks[0]: cast.person_of[t] for t in tracks}.values())
-
-
-def _bearers(cast: Cast, person: Person) -> set[int]:
-    """The tracks to name. Not those that a link brought in, so that removing it parts them."""
-    own, groups = cast.corrections.namesakes(person.name), cast.corrections.groups
-    tied = {groups[track] for track in own}
-    return own | {track for track in person.tracks if groups[track] not in tied}
 
 
 def _joined(

@@ -16,7 +16,7 @@ from pairclust.cast import correction_files
 from pairclust.cast.corrections import Corrections, ordered
 from pairclust.cast.folder import FIRST_STORE, PAGE, RECORD, Folder
 from pairclust.cast.people import CastBuilder
-from pairclust.cast.publishing import checksum, staged
+from pairclust.cast.results import checksum, staged
 from pairclust.constraints.errors import Link
 
 _GIVEN = re.compile(rb'<script id="given" type="application/json">(\[[^<]*\])</script>')
@@ -45,8 +45,7 @@ def stored_corrections(folder: Folder) -> tuple[Corrections, list[str]]:
     if record["format_version"] == 1 and folder.films:
         corrections = _from_format_1(folder, corrections)
     if record["format_version"] < 3 and corrections.names and folder.films:
-        for person in stored_builder(folder, corrections).cast(corrections).people:
-            corrections = corrections.with_name(person.tracks if person.name else [], person.name)
+        corrections = stored_builder(folder, corrections).cast(corrections).with_names_pinned()
     counts = record.get("in_force", {correction_files.LINKS: record.get("corrections", 0)})
     return corrections, correction_files.emptied(counts, corrections)
 

@@ -1,6 +1,7 @@
 """The result: who is in which track."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations, product
@@ -74,6 +75,19 @@ class Cast:
         rest = (f", {len(own):,} more {why}" for why, own in others.items() if own)
         return f"{people} in {tracks}{films}{''.join(rest)}"
 
+    def with_names_pinned(self) -> Corrections:
+        """The corrections, with each name on every track that has it now."""
+        corrections, seen = self.corrections, max(self.footage.tracks, default=0) + 1
+        for person in (person for person in self.people if person.name):
+            corrections = corrections.with_name(self.bearers(person), person.name, seen)
+        return corrections
+
+    def bearers(self, person: Person) -> set[int]:
+        """The tracks to name. Not those that a link brought in, so that removing it parts them."""
+        own, groups = self.corrections.namesakes(person.name), self.corrections.groups
+        tied = {groups[track] for track in own if track in self.corrections.pinned}
+        return own | {track for track in person.tracks if groups[track] not in tied}
+
     def most_typical_first(self, tracks: list[int]) -> list[int]:
         own = self.likeness.means[self._recognised(tracks)]
         gaps = np.linalg.norm(self.likeness.means[tracks] - own.mean(axis=0), axis=1)
@@ -81,7 +95,7 @@ class Cast:
 
     @cached_property
     def questions(self) -> list[tuple[Person, Person]]:
-        """The pairs of people who might be one and whom nothing tells apart, most alike first."""
+        """Each person and the one most like them, if they might be one; most alike first."""
         means, variances, recognised, within = self.likeness
         people = [person for person in self.people if recognised[person.tracks].any()]
         if not people:
@@ -91,16 +105,21 @@ class Cast:
         spreads = np.array([means[own].var(0).sum() + variances[own].mean() for own in members])
         # The mean squared distance from a face of one person to a face of the other.
         gaps = cdist(centres, centres, "sqeuclidean") + spreads + spreads[:, None]
+        np.fill_diagonal(gaps, np.inf)
         row = {track: place for place, person in enumerate(people) for track in person.tracks}
-        for a, b in [
-            *self.frame_links,
-            *self.corrections.pairs("cannot"),
-            *self.corrections.unsure,
-        ]:
-            if a in row and b in row:
-                gaps[row[a], row[b]] = gaps[row[b], row[a]] = np.inf
-        near = sorted(np.argwhere(np.triu(gaps < within**2, 1)), key=lambda pair: gaps[*pair])
-        return [(people[a], people[b]) for a, b in near if not (people[a].name and people[b].name)]
+
+        def rows(pairs: Iterable[tuple[int, int]]) -> set[tuple[int, ...]]:
+            return {tuple(sorted((row[a], row[b]))) for a, b in pairs if a in row and b in row}
+
+        for a, b in rows(self.frame_links):
+            gaps[a, b] = gaps[b, a] = np.inf
+        nearest = {tuple(sorted(pair)) for pair in enumerate(gaps.argmin(axis=1).tolist())}
+        unasked = nearest - rows([*self.corrections.pairs("cannot"), *self.corrections.unsure])
+        return [
+            (people[a], people[b])
+            for a, b in sorted(unasked, key=lambda pair: (gaps[pair], pair))
+            if gaps[a, b] < within**2 and not (people[a].name and people[b].name)
+        ]
 
     def _recognised(self, tracks: list[int]) -> list[int]:
         return [track for track in tracks if self.likeness.recognised[track]] or tracks

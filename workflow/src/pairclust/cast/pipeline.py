@@ -13,7 +13,7 @@ from pairclust.cast import correction_files
 from pairclust.cast.correction_files import LinksFile, NamesFile
 from pairclust.cast.corrections import Corrections
 from pairclust.cast.folder import Folder, fingerprint
-from pairclust.cast.footage import Entry, Footage
+from pairclust.cast.footage import Entry
 from pairclust.cast.formatting import counted
 from pairclust.cast.migration import (
     rebuild_record,
@@ -23,8 +23,7 @@ from pairclust.cast.migration import (
 )
 from pairclust.cast.people import Cast, CastBuilder
 from pairclust.cast.preset import Tools, load_preset
-from pairclust.cast.publishing import publish, staged
-from pairclust.cast.results import crop_folder, write_crops
+from pairclust.cast.results import crop_folder, publish, staged, write_crops
 from pairclust.cast.scan import find_tracks
 from pairclust.core.settings import check_count
 from pairclust.video.decoding import Film
@@ -78,10 +77,12 @@ def find_cast(request: Request) -> Cast:
         _search(folder, given, tools, request)
         footage = folder.footage(entries)
         earlier, notes = stored_corrections(folder)
-        if gone:
-            earlier = _names_kept_on(footage, stored_builder(folder, earlier).cast(earlier))
-        corrections = _with_files(folder, earlier, links, names)
         same_films = not gone and len(entries) == len(folder.films)
+        if earlier.names and folder.films and not same_films:
+            before = stored_builder(folder, earlier).cast(earlier)
+            lost = before.footage.tracks.keys() - footage.tracks.keys()
+            earlier = before.with_names_pinned().without_names(lost)
+        corrections = _with_files(folder, earlier, links, names)
         same_cut = same_films and folder.record.get("k") == request.n_people
         by_means = same_cut and folder.record["by_means"]
         builder = CastBuilder(footage, request.preset, request.n_people, by_means)
@@ -112,15 +113,6 @@ def write_all(folder: Folder, builder: CastBuilder, cast: Cast, **facts: Any) ->
         return notes + publish(
             folder, stage, cast, **facts, **builder.settings, level=builder.level
         )
-
-
-def _names_kept_on(footage: Footage, before: Cast) -> Corrections:
-    """The corrections without forgotten films' names. Who stays in the footage keeps theirs."""
-    corrections = before.corrections
-    for person in before.people:
-        if person.name and not corrections.namesakes(person.name) <= footage.tracks.keys():
-            corrections = corrections.with_name(person.tracks, person.name)
-    return corrections.without_names(before.footage.tracks.keys() - footage.tracks.keys())
 
 
 def _opened_films(request: Request) -> dict[str, Film]:

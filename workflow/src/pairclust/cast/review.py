@@ -14,7 +14,7 @@ from pairclust.cast.formatting import tracks_named
 from pairclust.cast.migration import stored_builder, stored_corrections
 from pairclust.cast.people import Cast
 from pairclust.cast.pipeline import write_all
-from pairclust.cast.publishing import publish, staged
+from pairclust.cast.results import publish, staged
 
 _PATIENCE = 0.3
 """Seconds that an answer waits for the result files. Those of a long series follow later."""

@@ -17,6 +17,7 @@ _EDITS = {
     "same": (edits.same_person, "“Same person” for {}"),
     "different": (edits.different_people, "“Different people” for {}"),
     "not": (edits.not_this_person, "“Not this person” for {}"),
+    "move": (edits.moved_to, "the move of {}"),
     "unsure": (edits.not_sure, "“Not sure” for {}"),
     "ask": (edits.not_sure, "asking again about {}"),
     "leave": (edits.left_out, "leaving out {}"),
@@ -63,12 +64,9 @@ def review_server(review: Review, port: int) -> LocalServer:
                 message, status = _carry_out(review, order), 200
             except (ValueError, OSError) as error:
                 message, status = f"Not done. {error}", 409
-            joins = status == 200 and order["action"] in ("same", "move", "name")
-            joined = (
-                order["tracks"][-1]
-                if joins and review.cast.corrections.links != before.corrections.links
-                else None
-            )
+            linked = review.cast.corrections.links != before.corrections.links
+            joins = status == 200 and linked and order["action"] in ("same", "move", "name")
+            joined = order["tracks"][-1] if joins else None
             answer = {"message": message, "version": review.version, "joined": joined}
             return jsonify(cast=page("cast.html"), **answer), status
 
@@ -93,28 +91,25 @@ def _carry_out(review: Review, order: Any) -> str:
         return review.undo()
     if not tracks:
         raise ValueError("Choose faces first.")
-    title = cast.person_of[tracks[0]].title if tracks[0] in cast.person_of else ""
-    match order:
-        case {"action": "name", "name": str(name)}:
-            corrections = edits.named(cast, tracks, name)
-            change = (
-                f"the name “{one_line(name)}” for {title}"
-                if name.strip()
-                else f"removing the name {title}"
-            )
-            replaced = cast.corrections.names.items() - corrections.names.items()
-            if len({name_key(earlier) for _, earlier in replaced}) > 1:
-                change = (
-                    f"swapping the names {title} and {one_line(name)} (“Same person” joins people)"
-                )
-            return review.correct(corrections, change)
-        case {"action": "move"}:
-            change = f"moving {tracks_named(tracks[1:])} to {title}"
-            return review.correct(edits.moved_to(cast, tracks), change)
+    if action == "name" and isinstance(order.get("name"), str):
+        return _name(review, tracks, one_line(order["name"]))
     if action not in _EDITS:
         raise BadRequest
     edit, change = _EDITS[action]
-    message = review.correct(edit(cast, tracks), change.format(tracks_named(tracks)))
-    if action == "remove" and not review.moved and title == cast.corrections.names.get(tracks[0]):
-        message += f" The faces that you named {title} stay together until you clear that name."
+    shown = tracks_named(tracks[1:] if action == "move" else tracks)
+    message = review.correct(edit(cast, tracks), change.format(shown))
+    person = cast.person_of.get(tracks[0])
+    still_one = person and tracks[-1] in person.tracks and not review.moved
+    if action == "remove" and person and person.name and still_one:
+        message += f" The faces named {person.name} stay together until you clear that name."
     return message
+
+
+def _name(review: Review, tracks: list[int], name: str) -> str:
+    cast = review.cast
+    title, corrections = cast.person_of[tracks[0]].title, edits.named(cast, tracks, name)
+    change = f"the name “{name}” for {title}" if name else f"removing the name {title}"
+    replaced = cast.corrections.names.items() - corrections.names.items()
+    if len({name_key(earlier) for _, earlier in replaced}) > 1:
+        change = f"swapping the names {title} and {name} (“Same person” joins people)"
+    return review.correct(corrections, change)

@@ -61,6 +61,8 @@ class Detector(Protocol):
     """To how many pixels a frame is scaled by default."""
     window: int
     """The side to which the surroundings of a known face are scaled."""
+    native: bool
+    """Whether film is deinterlaced, and crops are cut at its own size."""
 
     def __call__(self, picture: Pixels) -> list[Detection]:
         """The faces in a picture, best first."""
@@ -69,7 +71,7 @@ class Detector(Protocol):
 class YuNet:
     """The network of Wu, Peng and Yu (2023), which also finds profiles and half-hidden faces."""
 
-    layout, smallest, area, window = "rgb24", 20, 640 * 360, 96
+    layout, smallest, area, window, native = "rgb24", 20, 640 * 360, 96, True
 
     def __init__(self, model: Path) -> None:
         self._model, self._own = np.fromfile(model, np.uint8), threading.local()
@@ -106,7 +108,7 @@ class YuNet:
 class ViolaJones:
     """OpenCV's Haar cascade. It is sure of a face in whose upper part a second one finds an eye."""
 
-    layout, smallest, area, window = "gray", 80, 1024 * 576, 170
+    layout, smallest, area, window, native = "gray", 80, 1024 * 576, 170, False
 
     def __init__(self) -> None:
         self._own = threading.local()

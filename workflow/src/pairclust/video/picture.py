@@ -13,6 +13,7 @@ from pairclust.core.types import Pixels
 # Code points of ITU-T H.273.
 _UNSPECIFIED, _YCGCO, _BT2020, _FULL_RANGE = 2, 8, 9, 2
 _SCALABLE_MATRICES = (0, 1, _UNSPECIFIED, 4, 5, 6, 7, _BT2020)
+_COMB_WIDTH = 64
 _YCGCO_TO_RGB = np.array([[1, -1, 1], [1, 1, 0], [1, -1, -1]])
 
 
@@ -35,6 +36,17 @@ class Frame(NamedTuple):
     size: tuple[int, int]
     """Width and height as shown."""
     turn: Turn
+
+    def is_interlaced(self, scaler: VideoReformatter) -> bool:
+        """By its flag, or because its rows are more like the next but one than like the next."""
+        rows = _scaled(self.data, _COMB_WIDTH, self.data.height, "gray", scaler, "POINT")
+        near, far = (cv2.norm(rows[:-2], other, cv2.NORM_L1) for other in (rows[1:-1], rows[2:]))
+        return self.data.interlaced_frame or near > far
+
+    def first_field(self, scaler: VideoReformatter) -> "Frame":
+        """Every second row. The others show a later instant, and would double whatever moves."""
+        rows = _scaled(self.data, self.data.width, self.data.height, "rgb24", scaler, "BILINEAR")
+        return self._replace(data=av.VideoFrame.from_ndarray(np.ascontiguousarray(rows[::2])))
 
     def pixels(
         self, size: tuple[int, int], layout: str, scaler: VideoReformatter, kernel: str = "BILINEAR"

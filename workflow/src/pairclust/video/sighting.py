@@ -52,19 +52,19 @@ class Searcher:
 
     def __init__(self, min_face: int | None, detector: Detector, cutter: Cutter) -> None:
         self._min_face, self._detect, self._cut = min_face, detector, cutter
-        self._full_size = detector.layout == "rgb24"
         self._own = threading.local()
 
     def __call__(self, moment: Moment) -> list[tuple[Sighting, FloatArray, Pixels]]:
         """Each face with its colour histogram and its crop, from left to right."""
-        middle = moment.looks[len(moment.looks) // 2]
+        looks = [self._progressive(f) if self._detect.native else f for f in moment.looks]
+        middle = looks[len(looks) // 2]
         scale, layout = self._scale(middle), self._detect.layout
         faces = _distinct(self._detect(self._pixels(middle, layout, scale)))
         if not faces:
             return []
-        zoom = max(1 / scale, 1.0) if self._full_size else 1.0
+        zoom = max(1 / scale, 1.0) if self._detect.native else 1.0
         colour = self._pixels(middle, "rgb24", scale * zoom)
-        others = {f.number: self._pixels(f, layout, scale) for f in moment.looks if f is not middle}
+        others = {f.number: self._pixels(f, layout, scale) for f in looks if f is not middle}
         results = []
         for face in sorted(faces):
             nearby = {number: self._near(face.box, other) for number, other in others.items()}
@@ -73,7 +73,7 @@ class Searcher:
                 moment.shot,
                 moment.start,
                 moment.stop,
-                seen=(moment.stop - moment.start) * len(found) / len(moment.looks),
+                seen=(moment.stop - moment.start) * len(found) / len(looks),
                 sure=any(hit.sure for hit in found.values()),
                 frame=middle.number,
                 boxes={n: found[n].box.scaled(1 / scale) for n in sorted(found)},
@@ -93,9 +93,16 @@ class Searcher:
         return None
 
     def _pixels(self, frame: Frame, layout: str, scale: float) -> Pixels:
-        scaler = vars(self._own).setdefault(layout, VideoReformatter())
         width, height = (max(round(side * scale), 1) for side in frame.size)
-        return frame.pixels((width, height), layout, scaler)
+        return frame.pixels((width, height), layout, self._scaler(layout, scale))
+
+    def _progressive(self, frame: Frame) -> Frame:
+        interlaced = frame.is_interlaced(self._scaler("comb"))
+        return frame.first_field(self._scaler("field")) if interlaced else frame
+
+    def _scaler(self, *use: object) -> VideoReformatter:
+        """One for each thread and use, since setting one up is slow."""
+        return vars(self._own).setdefault(str(use), VideoReformatter())
 
     def _scale(self, frame: Frame) -> float:
         """By how much the picture is scaled before faces are sought in it."""

@@ -62,7 +62,7 @@ function draw() {
   }
   showChoice();
   if (sectionOf(joined) && (own === undefined || focus === from)) {
-    sectionOf(joined).scrollIntoView({ block: "nearest" });
+    sectionOf(joined).scrollIntoView({ block: "start" });
     (own === undefined ? byId(`track-${joined}`) : fieldOf(joined)).focus();
     if (from.id === "yes" && byId("question")) {
       byId("status").insertAdjacentHTML("beforeend", ' <a href="#question">Next question</a>');
