@@ -4,7 +4,8 @@ A claim has a function of one data set's scores. It gives a value a run, or says
 """
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ from pairclust.papers.cao2015.scores import (
 )
 from pairclust.papers.common.claims import Claim, Effect
 
-Values = pd.Series | pd.DataFrame | str
+Values: TypeAlias = pd.Series | pd.DataFrame | str
 _STEPS = dict(zip(STEPS, ("no links", "sparse coding", "spectral step", "both"), strict=True))
 _BASELINE_CHOICES = tuple(f"{name} {key}" for name, m in METHODS.items() for key in m.open_settings)
 
@@ -32,22 +33,20 @@ class Scores(NamedTuple):
     printed: pd.DataFrame
 
 
-def claim(
-    text: str, measure: str, effect: Callable[..., Values], *given: Any, **rest: Any
-) -> Claim:
+def claim(text: str, measure: str, effect: Callable[..., Values], **terms: Any) -> Claim:
     """``effect`` is applied to each data set's scores, and to the paper's for the same role."""
 
     def tests(scores: Scores) -> Iterator[Effect]:
         for name, rows in scores.ours.groupby("dataset", sort=False):
-            ours = effect(rows, *given)
+            ours = effect(rows)
             if isinstance(ours, str):
                 yield Effect(name, no_vote=ours)
                 continue
-            theirs = effect(scores.printed[scores.printed["dataset"] == name], *given)
+            theirs = effect(scores.printed[scores.printed["dataset"] == name])
             published = np.nan if isinstance(theirs, str) else float(np.min(theirs))
             yield Effect(name, ours, published, "simulated tracks" * is_simulated(name))
 
-    return Claim(text, measure, tests, **{"ignores": _BASELINE_CHOICES, **rest})
+    return Claim(text, measure, tests, **{"ignores": _BASELINE_CHOICES, **terms})
 
 
 def _by_run(rows: pd.DataFrame, by: str, metrics: list[str]) -> pd.DataFrame:
@@ -59,12 +58,12 @@ def _leads(table: pd.DataFrame, first: str, rivals: list[str]) -> pd.DataFrame:
     return table[rivals].rsub(table[first], axis=0).add_prefix("over ")
 
 
-def _step_gain(rows: pd.DataFrame, metrics: list[str], step: str, *others: str) -> Values:
+def _step_gain(metrics: list[str], step: str, others: list[str], rows: pd.DataFrame) -> Values:
     table = _by_run(of_study(rows, "steps"), "condition", metrics).rename(columns=_STEPS)
-    return _leads(table, step, list(others))
+    return _leads(table, step, others)
 
 
-def _lead(rows: pd.DataFrame, metrics: list[str], *rivals: str) -> Values:
+def _lead(metrics: list[str], rivals: list[str], rows: pd.DataFrame) -> Values:
     table = _by_run(all_link(rows), "method", metrics)
     return _leads(table, "CMVFC", [rival for rival in rivals if rival in table])
 
@@ -106,22 +105,22 @@ CLAIMS = (
     claim(
         "Links help in the sparse coding",
         "points of accuracy gained",
-        *(_step_gain, _ACCURACY, "sparse coding", "no links"),
+        partial(_step_gain, _ACCURACY, "sparse coding", ["no links"]),
         on_average=True,
     ),
     claim(
         "Links help in the spectral step",
         "points of accuracy gained",
-        *(_step_gain, _ACCURACY, "spectral step", "no links"),
+        partial(_step_gain, _ACCURACY, "spectral step", ["no links"]),
         on_average=True,
     ),
     claim(
         "Links help most in both steps",
         f"{_BOTH} over the next best",
-        *(_step_gain, METRICS, "both", "no links", "sparse coding", "spectral step"),
+        partial(_step_gain, METRICS, "both", ["no links", "sparse coding", "spectral step"]),
         on_average=True,
     ),
-    claim("Three descriptors beat pixels alone", _BOTH, _lead, METRICS, "CS-VFC"),
+    claim("Three descriptors beat pixels alone", _BOTH, partial(_lead, METRICS, ["CS-VFC"])),
     claim(
         "Three descriptors beat the best one",
         "points of NMI",
@@ -139,7 +138,7 @@ CLAIMS = (
     claim(
         "CMVFC beats every baseline",
         "points of accuracy over the best",
-        *(_lead, _ACCURACY, *of_kind(BASELINE)),
+        partial(_lead, _ACCURACY, of_kind(BASELINE)),
         ignores=(),
     ),
     claim(

@@ -49,11 +49,13 @@ def effects_figure(stem: str | Path, papers: Mapping[str, Findings]) -> None:
     sets = table[table["dataset"] != AVERAGE]
     lines = max(len(found.verdicts) for found in papers.values())
     with journal_figure(stem, sets[EFFECT_COLUMNS], 0.9 + 0.78 * lines, _EFFECTS) as figure:
-        for column, (paper, found) in zip(figure.subfigures(1, 2), papers.items(), strict=True):
+        columns = figure.add_gridspec(1, len(papers))
+        for place, (paper, found) in enumerate(papers.items()):
             rows, claims = table[table["paper"] == paper].dropna(subset="effect"), found.verdicts
             names = list(dict.fromkeys(rows.loc[rows["dataset"] != AVERAGE, "dataset"]))
             colours = dict(zip(names, sns.color_palette("colorblind", len(names)), strict=True))
             colours[AVERAGE] = BLACK
+            column = figure.add_subfigure(columns[place])
             column.suptitle(paper, weight="bold")
             panels = column.subplots(len(claims), squeeze=False).flat
             for axes, claim in zip(panels, claims.itertuples(), strict=True):

@@ -100,7 +100,8 @@ def _exhibit(file: Path) -> tuple[str, str]:
 
 def _html(markdown: str, results: Path) -> str:
     """Pictures are embedded. A cell carries its column's name, for screens too narrow for a row."""
-    parser, header = MarkdownIt("js-default"), []
+    parser = MarkdownIt("js-default")
+    header: list[str] = []
     tokens = parser.parse(markdown)
     for token, inner in pairwise(tokens):
         if token.type == "table_open":

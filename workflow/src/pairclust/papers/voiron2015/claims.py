@@ -157,7 +157,7 @@ def _large_gain(method: str, scores: Scores) -> Iterator[Effect]:
 def _never_hurts(scores: Scores) -> Iterator[Effect]:
     """At each budget at which propagation has added pairs."""
     for runs in (*scores.rings, *scores.threes, *scores.large):
-        gains = {}
+        gains: dict[str, pd.Series] = {}
         for rules in (2, 3):
             added = (runs.table("known", rules) > runs.table("known", 0)).any()
             for method in METHODS:
@@ -189,7 +189,7 @@ def _nearly(published: float) -> dict[str, Any]:
     return {"published": published, "above": published * (1 - TOLERANCE)}
 
 
-_COUNT = _nearly(100) | {"below": 100 * (1 + TOLERANCE)}
+_COUNT: dict[str, Any] = _nearly(100) | {"below": 100 * (1 + TOLERANCE)}
 _AFTER_140 = {
     "with two rules": (1035, "known", 2),
     "from rule 3 itself": (338, "by_rule_3", 3),
