@@ -1,5 +1,6 @@
 import io
 import os
+import shutil
 import sys
 from collections import namedtuple
 from pathlib import Path
@@ -9,6 +10,7 @@ from hypothesis import settings
 
 from pairclust.cli.main import main
 
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 Outcome = namedtuple("Outcome", "code out err")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -45,3 +47,17 @@ def command(tmp_path, monkeypatch, capsys):
         return Outcome(main(line.split()), *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium, which reaches nothing but loopback."""
+    playwright = pytest.importorskip("playwright.sync_api")
+    program = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if program is None:
+        pytest.skip("needs Chromium on the PATH")
+    with playwright.sync_playwright() as driver:
+        rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        browser = driver.chromium.launch(executable_path=program, args=[rules])
+        yield browser
+        browser.close()

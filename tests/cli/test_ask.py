@@ -11,7 +11,7 @@ import pytest
 from sklearn.datasets import load_digits, load_iris
 from sklearn.metrics import adjusted_rand_score
 
-from pairclust.files.answers import answer_file
+from pairclust.files.answers import AnswerFile
 from pairclust.files.links import read_links
 
 pytestmark = pytest.mark.filterwarnings("ignore:answers.csv. no use is made")
@@ -62,7 +62,7 @@ def test_true_answers_settle_everything_and_nothing_implied_is_asked(command, mo
         return truthful(prompt)
 
     monkeypatch.setattr("builtins.input", reply)
-    assert "Every pair is known" in command(ASK + (f" -k {k}" if k else "")).out
+    assert "Every pair is known" in command(ASK + " --error-rate 0" + (f" -k {k}" if k else "")).out
     assert saved().propagate(k).n_known == 18 * 17 // 2
     assert saved().n_known <= 24
     assert saved().violations(CLASSES) == []
@@ -176,15 +176,15 @@ def test_ids_with_line_ends_come_back(command):
 
 def test_a_full_disk_leaves_no_half_line():
     path, limits = Path("answers.csv"), resource.getrlimit(resource.RLIMIT_FSIZE)
-    with answer_file(path, IDS) as file:
-        file.add(0, 1, False)
-        before = path.read_bytes()
-        with pytest.raises(OSError, match=r"answers\.csv"):
-            try:
-                resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + 4, limits[1]))
-                file.add(0, 2, False)
-            finally:
-                resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    file = AnswerFile(path, IDS)
+    file.add(0, 1, False)
+    before = path.read_bytes()
+    with pytest.raises(OSError, match=r"answers\.csv"):
+        try:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + 4, limits[1]))
+            file.add(0, 2, False)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert path.read_bytes() == before
 
 
@@ -197,15 +197,26 @@ def test_symbolic_links_are_written_through(command):
 
 def test_contradictions_stop_a_strict_run_and_are_checked_by_a_tolerant_one(command, monkeypatch):
     Path("answers.csv").write_text("a,b,relation\ni0,i1,must\ni0,i1,cannot\ni0,i2,must\n")
-    assert "--error-rate auto" in command(ASK).err
+    assert "--error-rate auto" in command(ASK + " --error-rate 0").err
     monkeypatch.setattr("builtins.input", truthful)
-    assert "Every item is placed" in command(ASK + " --error-rate auto -k 3").out
+    assert "Every pair is known" in command(ASK + " -k 3").out
     assert saved().violations(CLASSES) == [(0, 1), (0, 2)]
+
+
+def test_several_people_keep_their_own_files_and_a_tie_is_asked_again(command):
+    Path("ann.csv").write_text(ann := "a,b,relation\ni4,i7,must\n")
+    Path("bo.csv").write_text("a,b,relation\ni7,i4,cannot\n")
+    line = "ask items.csv --links ann.csv --links bo.csv"
+    assert "bo.csv has no column who" in command(f"{line} --who Bo").err
+    out = command(f"{line} --links answers.csv --who =Cy", "s\n").out
+    assert Path("answers.csv").read_text() == "a,b,relation,who\ni4,i7,must,'=Cy\n"
+    assert Path("ann.csv").read_text() == ann
+    assert re.search(r"i4  x: \d.*\n  i7  x: \d", out)
 
 
 def test_earlier_answers_that_need_a_larger_k_are_named(command):
     Path("answers.csv").write_text("a,b,relation\ni0,i1,cannot\ni1,i2,cannot\ni0,i2,cannot\n")
-    assert "need more than 2 clusters" in command(ASK + " -k 2").err
+    assert "need more than 2 clusters" in command(ASK + " -k 2 --error-rate 0").err
 
 
 @pytest.mark.parametrize("leaving", [EOFError, KeyboardInterrupt])

@@ -2,7 +2,7 @@
 
 import argparse
 import os
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from pairclust.files.items import Items
     from pairclust.questions.session import Questions
 
+_CELLS_SHOWN = 8
 _PROMPT = "[s]ame, [d]ifferent, s[k]ip, [u]ndo, [q]uit"
 _REPLIES = {
     "same": ("s", "y", "yes", "must"),
@@ -41,12 +42,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--links",
         type=Path,
+        action="append",
         required=True,
         metavar="FILE",
-        help="the answers so far, if any; each new one is added at once",
+        help="the answers so far, if any; may be repeated, and new ones are added to the last",
     )
+    add("--who", type=str.strip, metavar="NAME", help="record this name with each answer")
+    add("--browser", action="store_true", help="answer on a page, where groups can also be named")
+    add("--port", type=int, default=0, metavar="N", help="the page's port (default: any free one)")
     add_supervision(parser)
-    add("-k", type=count, help="the number of clusters, if it is certain; it saves questions")
+    add("-k", type=count, help="the number of clusters, if it is certain")
     add_error_rate(parser)
     add(
         "--show",
@@ -54,16 +59,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="COLUMN,...",
-        help="print these cells beside each id",
+        help="the cells to show of each item",
     )
     add("-o", "--output", type=Path, metavar="FILE", help="on leaving, write labels: id, cluster")
 
 
 def run(args: argparse.Namespace) -> None:
-    inputs = [*args.views, args.labels, args.tracks]
-    check_outputs([args.links, args.output], inputs)
+    *others, own = args.links
+    beside = own.parent / f"{own.stem}.labels.csv"
+    if not args.labels and (args.browser or beside.exists()):
+        args.labels = beside
+    inputs = [*args.views, *others, args.tracks, None if args.browser else args.labels]
+    check_outputs([own, args.labels if args.browser else None, args.output], inputs)
     for path in filter(None, inputs):
-        if _is_standard_input(path):
+        if not args.browser and _is_standard_input(path):
             raise ValueError(f"the replies come from standard input, so {path} cannot; name a file")
     with reporting_beside([args.output]):
         _ask(args)
@@ -71,8 +80,8 @@ def run(args: argparse.Namespace) -> None:
 
 def _ask(args: argparse.Namespace) -> None:
     from pairclust.constraints.errors import InconsistentConstraints
-    from pairclust.files.answers import answer_file
-    from pairclust.files.links import constraints_of, in_own_ids
+    from pairclust.files.answers import AnswerFile, LabelFile, locked
+    from pairclust.files.links import in_own_ids, read_links
     from pairclust.files.tables import check_writable
     from pairclust.questions.session import Questions
 
@@ -81,35 +90,49 @@ def _ask(args: argparse.Namespace) -> None:
         check_writable(args.output)
         if (args.k or 0) > len(items.ids):
             raise ValueError(f"-k {args.k} is more than the number of items, {len(items.ids)}")
-    with answer_file(args.links, items.ids) as file:
-        earlier = constraints_of(file.table, items.ids, args.links)
-        known, interrupted = read_supervision(args, items, {args.links: earlier}), False
+    with locked(args.links[-1]), locked(args.labels) if args.browser else nullcontext():
+        file = AnswerFile(args.links[-1], items.ids, args.who)
+        picks = LabelFile(args.labels, items.ids) if args.browser else None
+        known = read_supervision(args, items, {p: read_links(p, items.ids) for p in args.links})
+        interrupted = False
         try:
-            questions = Questions(items.views, known.links, args.k, args.error_rate or 0)
+            questions = Questions(
+                items.views, known.pairs, args.k, args.error_rate, labels=known.labels, who=args.who
+            )
             try:
-                _converse(questions, file, items, tolerant=bool(args.error_rate))
+                if picks:
+                    from pairclust.cli.ask_page import AskPage
+
+                    AskPage(questions, items, file, picks, args.port).serve()
+                else:
+                    _converse(questions, file, items)
             except KeyboardInterrupt:
                 print()
                 interrupted = True
         except InconsistentConstraints as error:
-            raise in_own_ids(error, items.ids, known.source, not args.error_rate) from None
-        print(f"New answers in {args.links}: {len(file):,}.", flush=True)
+            raise in_own_ids(error, items.ids, known.source, args.error_rate == 0) from None
+        print(f"New answers in {file.path}: {len(file):,}.", flush=True)
+    if any(questions.labels) and picks:
+        print(f"Give cluster both --links {file.path} and --labels {picks.path}.")
     if args.output:
-        _write_clusters(args, items, known._replace(links=questions.constraints))
+        _write_clusters(
+            args, items, known._replace(links=questions.constraints, labels=questions.labels)
+        )
     if interrupted:
         raise KeyboardInterrupt
 
 
-def _converse(questions: "Questions", file: "AnswerFile", items: "Items", tolerant: bool) -> None:
+def _converse(questions: "Questions", file: "AnswerFile", items: "Items") -> None:
     while pair := questions.next_pair():
         a, b = names = [shown(items.ids[item]) for item in pair]
-        if items.shown:
-            print()
-            for name, item in zip(names, pair, strict=True):
-                cells = (f"{column}: {cells[item]}" for column, cells in items.shown.items())
-                print(f"  {name:{max(len(a), len(b))}}", *map(shown, cells), sep="  ")
-        share = min(questions.share_known, 0.999)
-        reply = _reply(f"({share:.1%} of pairs known) {a} and {b}? {_PROMPT}: ")
+        print()
+        for name, item in zip(names, pair, strict=True):
+            cells = list(items.cells(item).items())[: len(items.shown) or _CELLS_SHOWN]
+            if texts := [shown(f"{column}: {cell}") for column, cell in cells]:
+                print(f"  {name:{max(len(a), len(b))}}", *texts, sep="  ")
+        moved = questions.share_moved
+        progress = "" if moved is None else f"({moved:.1%} of the items moved lately) "
+        reply = _reply(f"{progress}{a} and {b}? {_PROMPT}: ")
         if reply == "quit":
             return
         if reply == "skip":
@@ -119,12 +142,9 @@ def _converse(questions: "Questions", file: "AnswerFile", items: "Items", tolera
             questions.answer(*pair, reply == "same")
         elif (undone := questions.undo()) is None:
             print("Nothing to undo. To take back an earlier run's answer, delete its line.")
-        elif undone[2] is not None:
+        elif undone[-1] is not None:
             file.take_back()
-    if questions.share_known < 1:
-        print("Only skipped pairs are left.")
-    else:
-        print("Every item is placed, and no check is left." if tolerant else "Every pair is known.")
+    print("Every pair is known." if questions.share_known == 1 else "No pair is left to ask.")
 
 
 def _write_clusters(args: argparse.Namespace, items: "Items", known: Supervision) -> None:
@@ -134,7 +154,9 @@ def _write_clusters(args: argparse.Namespace, items: "Items", known: Supervision
     from pairclust.methods.catalogue import find_method
 
     method = find_method("ConstrainedSpectral")
-    model = method.build(args.k, 0, {"error_rate": args.error_rate} if args.error_rate else {})
+    model = method.build(
+        args.k, 0, {} if args.error_rate is None else {"error_rate": args.error_rate}
+    )
     clusters = fit_model(method, model, items, known).tolist()
     names = cluster_names(clusters, known.labels)
     write_labels(args.output, items.ids, [names[cluster] for cluster in clusters])

@@ -89,11 +89,10 @@ class Constraints:
         >>> Constraints.from_labels(["cat", None, "cat", "dog"])
         <Constraints on 4 items: 1 must, 2 cannot>
         """
-        values = _flat(np.asarray(labels, dtype=object), "labels")
-        unlabelled = _missing(values)
-        names: dict[Any, int] = {}
-        blocks = np.zeros(len(values), dtype=np.int64)
-        blocks[~unlabelled] = [names.setdefault(name, len(names)) for name in values[~unlabelled]]
+        names: dict[Any, int] = {None: -1}
+        codes = [names.setdefault(name, len(names) - 1) for name in label_list(labels)]
+        blocks, unlabelled = np.array(codes, dtype=np.int64), np.less(codes, 0)
+        del names[None]
         if len(names) > MOST_LABELS:
             raise ValueError(f"there are {len(names):,} different labels; at most {MOST_LABELS:,}")
         blocks[unlabelled] = len(names) + np.arange(unlabelled.sum())
@@ -267,6 +266,12 @@ def taken_as_true(links: Constraints) -> Constraints:
     votes = links._given.votes
     unrated = replace(votes, confidence=np.full(len(votes), np.nan), who=np.full(len(votes), -1))
     return Constraints._of(PairStore(links._given.blocks, unrated))
+
+
+def label_list(labels: Any) -> list[Any]:
+    """One label an item, with None for each kind of missing value."""
+    values = _flat(np.asarray(labels, dtype=object), "labels")
+    return np.where(_missing(values), np.array(None), values).tolist()
 
 
 def _closed(rules: PairStore, n_clusters: int | None) -> tuple[Blocks, dict[int, int]]:

@@ -1,0 +1,131 @@
+"""The default method's model, moved by one step of EM after each reply."""
+
+import warnings
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.metrics.pairwise import euclidean_distances
+
+from pairclust.constraints.blocks import Blocks
+from pairclust.constraints.links import Constraints
+from pairclust.constraints.pairs import (
+    membership,
+    no_pairs,
+    pair_keys,
+    pair_matrix,
+)
+from pairclust.constraints.votes import Votes
+from pairclust.core.types import FloatArray, IntArray
+from pairclust.methods.constrained_spectral import NEIGHBOURS, ConstrainedSpectral, _stored
+from pairclust.methods.constrained_spectral.beliefs import normalised
+from pairclust.methods.constrained_spectral.evidence import Evidence
+from pairclust.methods.constrained_spectral.experts import Experts
+from pairclust.methods.constrained_spectral.mixture import Mixture, blurred
+from pairclust.methods.constrained_spectral.spaces import MOST_DIMENSIONS, spaces_of
+
+_LEAST_SHARE = 0.2
+"""A group founds a cluster if no cluster that it may join claims this much of an item."""
+
+
+class RunningFit:
+    def __init__(
+        self, views: list[Any], links: Constraints, k: int | None, error_rate: Any
+    ) -> None:
+        self._k, self._error_rate, self._broken = k and min(k, len(links)), error_rate, 0
+        with warnings.catch_warnings(action="ignore"):
+            model = ConstrainedSpectral(self._k, error_rate=error_rate).fit(
+                views, constraints=links
+            )
+        self.clusters, self.chances = model.labels_, model.probabilities_
+        self._sparse = [sparse.issparse(v) and v.shape[1] > MOST_DIMENSIONS for v in views]
+        views, self._mixture = list(map(_stored, views, self._sparse)), None
+        self.points, self._experts = np.zeros((len(links), 1), np.float32), None
+        if spaces := spaces_of(views, True, slice(None)):
+            count = int(np.clip(0.8 * len(links) / (k or 5), 3, NEIGHBOURS))
+            self._experts = Experts(spaces, views, np.arange(len(links)), count)
+            scaled = [
+                points / np.linalg.norm(points.std(axis=0)) for points in self._experts.points
+            ]
+            self.points = np.hstack(scaled, dtype=np.float32)
+
+    def step(self, links: Constraints) -> None:
+        """EM cannot found or join clusters, so it restarts where settled replies demand that."""
+        evidence = Evidence.of(links, self._error_rate)
+        too_few = len(evidence.anchors) > self.chances.shape[1]
+        self._fit(evidence, self._mended(evidence.groups) if too_few else self.clusters)
+        known = settled(evidence.groups, evidence.votes, self.clusters)[0]
+        if len(known.broken_by(self.clusters)) > self._broken:
+            self._fit(evidence, self._mended(known))
+        self._broken = len(known.broken_by(self.clusters))
+
+    def predict(self, views: list[Any]) -> IntArray:
+        if self._mixture is None:
+            return np.zeros(views[0].shape[0], dtype=np.int64)
+        fit = self._mixture
+        scores = fit.experts(fit.members, list(map(_stored, views, self._sparse)))
+        return np.tensordot(fit.weights, scores, 1).argmax(axis=1)
+
+    def _fit(self, evidence: Evidence, start: IntArray) -> None:
+        self.clusters, self.chances = start, np.eye(start.max() + 1)[start]
+        if self._experts:
+            fit = Mixture(self._experts, evidence, start, self.chances.shape[1])
+            if self._mixture and len(self._mixture.weights) == len(fit.weights):
+                fit.weights = self._mixture.weights
+            fit.step()
+            believed = fit.beliefs(blurred(fit.priors, 0.01), 3)[evidence.groups.labels]
+            self._mixture, self.clusters, self.chances = fit, fit.labels, normalised(believed)[0]
+
+    def _mended(self, known: Blocks) -> IntArray:
+        """Each group takes its likeliest cluster that no cannot-link bars, or founds one.
+
+        Any other item follows the nearest linked item of its own cluster.
+        """
+        old, linked = self.clusters, np.flatnonzero(known.linked)
+        known = known.subset(linked)
+        apart, k = pair_matrix(known.cannot, known.count), self.chances.shape[1]
+        priors = self._mixture.priors if self._mixture else self.chances
+        shares = membership(known.labels, known.count).T @ (priors + np.eye(k)[old])[linked]
+        colours, spare = np.full(known.count, -1), self._k - k if self._k else known.count
+        for group in np.argsort(-shares.max(axis=1), kind="stable"):
+            taken = colours[apart.indices[slice(*apart.indptr[group : group + 2])]]
+            claims = np.r_[shares[group], np.full(spare, _LEAST_SHARE)]
+            claims[taken[taken >= 0]] = -1
+            colours[group] = claims.argmax()
+        gaps = euclidean_distances(self.points, self.points[linked], squared=True)
+        gaps[old[:, None] != old[linked]] = np.inf
+        new = np.where(np.isin(old, old[linked]), colours[known.labels][gaps.argmin(axis=1)], old)
+        new[linked] = colours[known.labels]
+        return np.unique(new, return_inverse=True)[1]
+
+
+def settled(rules: Blocks, votes: Votes, clusters: IntArray) -> tuple[Blocks, FloatArray]:
+    """The groups and cannot-links that the rules and votes settle, and each link's lead.
+
+    A lead of one vote settles a relation if the clusters agree with it. Against them it takes two.
+    Later votes join first, so that an early slip meets all that has since been said against it.
+    """
+    ends = np.r_[rules.labels[votes.pairs], rules.cannot].tolist()
+    signs = [*np.where(votes.same, 1, -1).tolist(), *[-np.inf] * len(rules.cannot)]
+    needed = [*(1 + votes.broken_by(clusters)).tolist(), *[1] * len(rules.cannot)]
+    net: defaultdict[int, dict[int, float]] = defaultdict(dict)
+    for (a, b), sign in zip(ends, signs, strict=True):
+        if a != b:
+            net[a][b] = net[b][a] = net[a].get(b, 0) + sign
+    groups = np.arange(rules.count)
+    for vote in np.flatnonzero(votes.same)[::-1].tolist() * 2:
+        gone, kept = sorted(groups[ends[vote]].tolist(), key=lambda group: len(net[group]))
+        if net[gone].get(kept, 0) >= needed[vote]:
+            groups[groups == gone] = kept
+            for other, count in net.pop(gone).items():
+                del net[other][gone]
+                if other != kept:
+                    net[kept][other] = net[other][kept] = net[kept].get(other, 0) + count
+    joined = groups[np.array(ends, dtype=np.int64).reshape(-1, 2)]
+    leads = -np.array([net[a].get(b, 0) for a, b in joined.tolist()])
+    names, groups = np.unique(groups, return_inverse=True)
+    apart = (leads >= needed) & np.less(signs, 0)
+    keys, firsts = np.unique(pair_keys(np.searchsorted(names, joined[apart]), len(names)), True)
+    cannot = np.column_stack(np.divmod(keys, len(names)))
+    return Blocks(groups[rules.labels], no_pairs(), cannot), leads[apart][firsts]
