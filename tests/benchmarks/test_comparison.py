@@ -154,3 +154,11 @@ def test_a_page_misses_a_target_when_ours_is_bad(name, mirror, tmp_path):
     assert "| missed |" not in markdown(page, full_size=False)
     assert "absent: iris" in page.method
     assert len([word for word in page.readme.split() if word.strip("|-")]) <= 80
+
+
+def test_a_person_who_never_slips_places_items_in_their_classes():
+    links, figures = ours.interview(trial_on("placed", 9))
+    assert figures["items shown"] == 9
+    assert np.equal(*TRUTH[links.must_link.T]).all()
+    assert np.not_equal(*TRUTH[links.cannot_link.T]).all()
+    assert len(links.must_link) > 0

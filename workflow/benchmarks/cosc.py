@@ -27,7 +27,7 @@ _METHOD = (
 
 def cosc_benchmark(genres: Sequence[Path], seed: int) -> Page:
     digits_fit((3, 8), 0, seed)  # Loads the compiled code.
-    rows, seeds = [], range(seed, seed + 3)
+    rows, seeds = list[dict[str, Any]](), range(seed, seed + 3)
     for digits, n_pairs, theirs in AUTHORS_COSC:
         known = {"data set": " ".join(["digits", *map(str, digits)]), "authors' ARI": theirs}
         rows += [known | digits_fit(digits, n_pairs, one) for one in seeds]

@@ -40,7 +40,8 @@ def arrays(name: str, form: str, files: list[Path], models: str) -> list[Any]:
     classes = np.repeat(range(len(sizes)), sizes)
     if form == "pictures":
         return [embed_pictures(pictures), classes]
-    return [[np.ravel(Image.open(f).convert("RGB").resize((4, 4))) for f in pictures], classes]
+    thumbnails = [Image.open(file).convert("RGB").resize((4, 4)) for file in pictures]
+    return [np.array(thumbnails).reshape(len(pictures), -1), classes]
 
 
 def _grey_faces(name: str, files: list[Path]) -> tuple[Any, Any]:

@@ -1,5 +1,6 @@
 """The default method in the ways that the benchmark runs it, and a simulated person who answers."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from pairclust import ConstrainedSpectral, Constraints, Questions
 from pairclust.core.scores import matched_accuracy
 from pairclust.core.types import IntArray
 from pairclust.faces import VIEWS
+from pairclust.methods.constrained_spectral import PARTS
 
 
 def constraints(trial: Trial) -> Constraints:
@@ -36,7 +38,7 @@ def fit(trial: Trial, model: Any = None, view: str = "") -> tuple[IntArray, dict
 def interview(trial: Trial) -> tuple[Constraints, dict[str, float]]:
     """``amount`` replies to ``Questions``, each of which is a slip with the chance ``noise``."""
     questions, truth = Questions(trial.views), trial.truth
-    shown, used, not_offered = set(), set(), 0
+    shown, used, not_offered = set[int](), set[str](), 0
     for slip in trial.rng.random(int(trial.amount)) < trial.noise:
         if trial.kind == "asked" and (pair := questions.next_pair()):
             questions.answer(*pair, same=bool((truth[pair[0]] == truth[pair[1]]) != slip))
@@ -59,9 +61,15 @@ def _auto(trial: Trial) -> Any:
     return fit(trial, ConstrainedSpectral(trial.k, error_rate="auto"))
 
 
+def _without(part: str, trial: Trial) -> Any:
+    ablated = type("Ablated", (ConstrainedSpectral,), {"_without": frozenset([part])})
+    return fit(trial, ablated(trial.k))
+
+
 SETTINGS: dict[str, Settings] = {
     "ours": settings(fit),
     "auto": settings(_auto),
     "without-k": settings(lambda trial: fit(trial, ConstrainedSpectral())),
     "one-view": settings(fit, view=VIEWS),
+    "ablated": {part: partial(_without, part) for part in list[str](PARTS)},
 }

@@ -46,9 +46,10 @@ def _spectral(trial: Trial, affinity: str) -> IntArray:
     return model.fit_predict(gaussian_graph(trial.X) if affinity == "precomputed" else trial.X)
 
 
-def _hdbscan(trial: Trial, size: int, noise: str) -> IntArray:
+def _hdbscan(trial: Trial, size: int, selection: str, noise: str) -> IntArray:
     """Items that it calls noise stay alone, or join their nearest clustered item."""
-    labels = HDBSCAN(size, algorithm="brute", copy=True).fit_predict(trial.X)
+    model = HDBSCAN(size, algorithm="brute", cluster_selection_method=selection, copy=True)
+    labels = model.fit_predict(trial.X)
     if noise == "alone" or labels.max() < 0:
         return np.where(labels < 0, -1 - np.arange(len(labels)), labels)
     return labels[labels >= 0][pairwise_distances_argmin(trial.X, trial.X[labels >= 0])]
@@ -121,11 +122,11 @@ def _multi_view(trial: Trial, scheme: str, affinity: str) -> IntArray:
     return model(trial.k, affinity=affinity, random_state=trial.seed).fit_predict(trial.views)
 
 
-_BOTH, _C = (False, True), (1, 10, 100, 1000)
+_BOTH, _C, _NOISE = (False, True), (1, 10, 100, 1000), ("alone", "nearest")
 SETTINGS: dict[str, Settings] = {
     "k-means": settings(lambda trial: _kmeans(trial).fit_predict(trial.X)),
     "scikit-learn": settings(_spectral, affinity=("nearest_neighbors", "precomputed")),
-    "HDBSCAN": settings(_hdbscan, size=(3, 5, 15), noise=("alone", "nearest")),
+    "HDBSCAN": settings(_hdbscan, size=(3, 5, 15), selection=("eom", "leaf"), noise=_NOISE),
     "E2CP": settings(_e2cp, alpha=(0.05, 0.6)),
     "PCKMeans": settings(partial(_pairwise_kmeans, "PCKMeans"), heavy=_BOTH),
     "MPCKMeans": settings(partial(_pairwise_kmeans, "MPCKMeans")),

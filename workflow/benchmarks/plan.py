@@ -32,8 +32,7 @@ UNPAIRED = dict.fromkeys(["k-means", "scikit-learn", "HDBSCAN"], Tool("peers"))
 UNPAIRED |= {"mvlearn": Tool("peers", "mvlearn")}
 CLASSIFIERS = dict.fromkeys(["LabelSpreading", "SVM", "LogisticRegression"], Tool("peers"))
 PEERS = UNPAIRED | WITH_PAIRS | CLASSIFIERS
-TOOLS = dict.fromkeys([OURS, AUTO, WITHOUT_K, ONE_VIEW], Tool("ours"))
-TOOLS |= {ABLATED: Tool("ablation")} | PEERS
+TOOLS = dict.fromkeys([OURS, AUTO, WITHOUT_K, ONE_VIEW, ABLATED], Tool("ours")) | PEERS
 
 
 class Case(NamedTuple):
@@ -142,7 +141,7 @@ class Plan:
             count = min(count, fewer.get(tool, inf), TOOLS[tool].most_draws)
             usable = name in self._names and tool not in self.left_out
             if usable and items <= TOOLS[tool].most_items:
-                runs += [(name, *case, draw, tool) for draw in range(count)]
+                runs += [(name, *case, draw, tool) for draw in range(int(count))]
         return runs
 
 

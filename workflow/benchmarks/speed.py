@@ -38,8 +38,8 @@ LOADS = {
     _QUESTIONS: Load(50_000, 64, 20),
     _COMMAND: Load(100, 5, 3),
 }
-_MOST_SECONDS = {"many clusters": 20, "5% wrong pairs": 120, _TEXTS: 120, "a million items": 180}
-_MOST_SECONDS |= {"first question": 3, "next pair": 0.3, "next item": 0.3, _COMMAND: 1.5}
+_MOST_SECONDS = {"first question": 3, "next pair": 0.3, "next item": 0.3, _COMMAND: 1.5}
+_MOST_SECONDS |= {"many clusters": 20, "5% wrong pairs": 120, _TEXTS: 120, "a million items": 180}
 _MOST_MB, _WORDS, _TOPICAL, _REPLIES = 3000, 100, 0.2, 50
 _METHOD = (
     "A fit has the defaults, k and random pairs. The dense sets are overlapping Gaussian classes. "
