@@ -123,7 +123,7 @@ class ConstrainedSpectral(ConstrainedClusterer):
         chances[new] = 1 / self.n_clusters_
         if self._predictor:
             with serial_libraries():
-                chances[new] = self._in_columns(blurred(self._predictor(views, new), self._share))
+                chances[new] = self._in_columns(blurred(blurred((p := self._predictor(views, new))[:, :-1], self._share), p[:, -1:]))
         return chances
 
     def __sklearn_tags__(self) -> Tags:
@@ -146,8 +146,14 @@ class ConstrainedSpectral(ConstrainedClusterer):
         self._prints, self._first_copies = np.unique(prints, return_index=True)
         rows, places = distinct_items(views, prints, evidence, self.n_clusters or 0)
         evidence = evidence.subset(rows)
-        posterior = Posterior(evidence, self._priors(views, rows, evidence, rng))
-        clusters = posterior.clusters(more=self.n_clusters is None)[places]
+        self._found = None
+        priors = self._priors(views, rows, evidence, rng); f = self._found
+        from .starts import contracted
+        from .tune import T
+        e = self._search.graph.edges if f else None
+        usual = 0.002 + (T.esc * (1 - contracted(e, f.best.labels).trace() / e.sum()) if f else 1)
+        posterior = Posterior(evidence, priors, usual, self.n_clusters is None); self._post = posterior
+        clusters = posterior.clusters[places]
         labels = in_order_of_appearance(clusters)
         self._columns, self._share = clusters[np.unique(labels, return_index=True)[1]], posterior.share
         self.probabilities_ = _led_by(labels, self._in_columns(posterior.chances)[places])
@@ -171,7 +177,7 @@ class ConstrainedSpectral(ConstrainedClusterer):
         spaces = spaces_of(views, self.rescale, rows[:size])
         self.view_weights_ = np.full(len(views), 1 / len(views))
         if not spaces or evidence.groups.count == 1:
-            return rng.dirichlet(np.full(least, 1e4), len(rows))
+            return np.c_[rng.dirichlet(np.full(least, 1e4), len(rows)), np.zeros(len(rows))]
         chosen = sample(views, rows, evidence, spaces[0], size)
         some, known = rows_of(views, rows[chosen]), evidence.subset(chosen)
         count = self.n_neighbors or int(np.clip(0.8 * len(chosen) / (k or USUAL_K), 3, NEIGHBOURS))
@@ -181,7 +187,7 @@ class ConstrainedSpectral(ConstrainedClusterer):
         self._predictor, self.k_scores_ = Predictor(found, some), found.scores
         weights = np.bincount(experts.views(found.best.k), found.best.weights, len(views))
         self.view_weights_ = weights / weights.sum()
-        priors, others = np.empty((len(rows), found.best.k)), np.delete(np.arange(len(rows)), chosen)
+        priors, others = np.empty((len(rows), found.best.k + 1)), np.delete(np.arange(len(rows)), chosen)
         priors[chosen], priors[others] = self._predictor.fitted, self._predictor(views, rows[others])
         return priors
 

@@ -41,7 +41,7 @@ class Beliefs:
         self._turns = [(t, membership(ends[self._back[t]], len(self._nodes)).T) for t in turns]
         self._messages = np.ones((len(ends), k))
         self._heard = np.zeros((len(self._nodes), k))
-        self._members = membership(groups.labels, groups.count).T * evidence.weights
+        self.members = membership(groups.labels, groups.count).T * evidence.weights
         given = evidence.error_rate if evidence.error_rate not in (None, "auto") else T.rate
         self.rates = np.tile(np.where(self.votes.unrated, given, 1 - self.votes.confidence), (2, 1))
         """Each vote's chance of a missed "same", and of a false one."""
@@ -49,10 +49,14 @@ class Beliefs:
         """For each vote, the chance that its items share a cluster, given all the pairs."""
         self.log_likelihood = 0.0
 
+    def restarted(self) -> "Beliefs":
+        self._messages[:], self._heard[:] = 1, 0
+        return self
+
     def __call__(self, priors: FloatArray, sweeps: int) -> FloatArray:
         """Each group's log chance of each cluster, from its items' chances before the pairs."""
         k, same = priors.shape[1], self.votes.same
-        own = self._members @ np.log(priors)
+        own = self.members @ np.log(priors)
         own[self._anchors] -= np.where(np.eye(k)[: len(self._anchors)], 0, np.inf)
         chances, evidence = normalised(own)
         missed, false = self.rates
@@ -62,7 +66,7 @@ class Beliefs:
         edges = np.clip(edges, np.log(_TINY), -np.log(_TINY))
         edges[self._ruled] = np.log(_TINY)
         # People who often err also misjudge items whole, so many answers count for fewer.
-        misjudged = T.delta * np.mean(np.where(same, false, missed)) ** 2 if len(same) else 0.0
+        misjudged = min(T.delta * self.rate**2, self.rate)
         seen = np.log((1 - misjudged) * chances[self._nodes] + misjudged / k + 1e-300)
         gains = np.tile(np.expm1(edges), 2)[:, None]
         for _ in range(sweeps):
@@ -94,6 +98,16 @@ class Beliefs:
         """The senders' chances without what their receivers told them."""
         chances /= self._messages[self._back[sent]]
         return chances / chances.sum(axis=1, keepdims=True)
+
+    @property
+    def rate(self) -> float:
+        """The mean chance that a vote is wrong."""
+        return float(self.rates.sum() / max(self.rates.size, 1))
+
+    @property
+    def trust(self) -> float:
+        """How far the votes may shape the clusters: 1 if all are right, 0 if they are noise."""
+        return max(1 - 2 * self.rate, 0) ** T.trust
 
     @property
     def chance_wrong(self) -> FloatArray:

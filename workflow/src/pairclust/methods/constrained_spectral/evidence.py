@@ -92,6 +92,5 @@ class Evidence:
         must = self.listed.pairs[self.listed.same & listed]
         pairs = np.r_[np.c_[np.arange(n_items), firsts[tracks]], must]
         parts = connected_components(pair_matrix(pairs, n_items))[1]
-        small = np.bincount(parts)[parts] < n_items / (2 * k)
-        numbers = np.where(small, parts, n_items + np.arange(n_items))
-        return np.unique(numbers, return_inverse=True)[1]
+        _, firsts, sizes = np.unique(parts, return_index=True, return_counts=True)
+        return np.where(sizes[parts] < n_items / (2 * k), firsts[parts], np.arange(n_items))

@@ -41,7 +41,8 @@ class Neighbours:
 
     def _weights(self, found: IntArray, far: FloatArray) -> tuple[sparse.csr_array, FloatArray]:
         """Rows that sum to 1; and the reach, which is the distance to the third neighbour."""
-        reach = far[:, :3].max(axis=1, keepdims=True)
+        distinct = np.where(far > 0, far, far[:, -1:]).min(axis=1)  # Past the item's copies.
+        reach = np.maximum(far[:, :3].max(axis=1), distinct)[:, None]
         beyond = far - far[:, :1]
         width = beyond.mean(axis=1, keepdims=True) + 1e-6 * reach + 1e-100
         # The second factor lets four items be a cluster, though each has more neighbours.

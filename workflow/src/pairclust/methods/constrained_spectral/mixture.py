@@ -47,11 +47,14 @@ class Mixture:
         labels = believed.argmax(axis=1)
         lost = ~np.isin(self.labels, labels) & (self.evidence.labels(self.k) < 0)
         labels[lost] = self.labels[lost]  # No cluster may die out.
+        self.priors[lost] = self.members[lost]
         believed[lost, labels[lost]] = believed[lost].max(axis=1) + 1
         steady = np.allclose(rates, self.beliefs.rates, rtol=0.1)
         self.settled = steady and np.mean(labels != self.labels) < 0.002
         # Firmer than the beliefs, or overlapping clusters would melt into one.
-        self.labels, self.members = labels, normalised(T.sharp * believed)[0]
+        own = np.log(blurred(self.priors, T.eps))
+        taught = own + max(self.beliefs.trust, 1e-9) * (believed - own)
+        self.labels, self.members = labels, normalised(T.sharp * taught)[0]
 
     def _believe(self, scores: FloatArray, sweeps: int) -> FloatArray:
         self.priors = normalised(np.tensordot(self.weights, scores, 1))[0]

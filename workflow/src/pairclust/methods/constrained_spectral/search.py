@@ -37,6 +37,8 @@ class Search:
     def __init__(self, experts: Experts, evidence: Evidence, k: int | None, seed: int) -> None:
         self.experts, self.evidence, self._k, self._seed = experts, evidence, k, seed
         ties = evidence.bundles(k or USUAL_K, listed=False)
+        copies = np.unique(np.hstack(experts.points).astype(np.float32), axis=0, return_inverse=True)[1]
+        ties = in_order_of_appearance(np.where(np.bincount(ties)[ties] > 1, ties, -1 - copies))
         edges = [expert.graph for expert in experts.neighbours]
         edges += [sum(edges[1:], edges[0]) / len(edges)] * (len(edges) > 1)
         self.graphs = [Graph(each, ties, 2 * k + 8 if k else MANY_CLUSTERS + 8) for each in edges]
@@ -54,11 +56,15 @@ class Search:
     def __call__(self) -> Found:
         """Fit from every start for a few steps, and go on with the best."""
         least, most = max(len(self.evidence.anchors), 1), self.evidence.groups.count
+        self._natural = least
         screened = {} if self._k else self.screened(least, most)
         counts = sorted(screened, key=lambda k: -screened[k])[: T.nk] or [min(self._k or 1, most)]
         if counts[0] == 1 or counts[0] > MANY_CLUSTERS:
             counts = counts[:1]
-        counts = list({*counts, least} - {1}) if screened and counts[0] > 1 else counts
+        counts = list(dict.fromkeys([*counts, max(least, 2) if least > 1 else counts[0]])) if screened and counts[0] > 1 else counts
+        if screened and counts[0] > 1:
+            counts = list(dict.fromkeys([*counts, self._natural]))
+        counts = [k for k in counts if k > 1] or [1]
         starts = {tuple(in_order_of_appearance(s)): k for k in counts for s in self._starts(k)}
         fits = [Mixture(self.experts, self.evidence, np.array(s), k) for s, k in starts.items()]
         order, scores = np.arange(len(fits)), np.zeros(len(fits))
@@ -85,6 +91,7 @@ class Search:
         if most <= least:
             return {least: 0.0} if most > 1 or least > 1 else {min(self.evidence.groups.count, 2): 0.0}
         rng, scores = np.random.default_rng(self._seed), dict[int, float]()
+        terms = {}
         top, gaps = max(len(self._firsts) // 3, least + 1), self._ward_gaps()
         ladder = np.geomspace(least, top, 2 + int(5 * np.log(top / least))).round()
         waiting = {*range(least, least + 10), *ladder, *np.argsort(-gaps, kind="stable")[:4]}
@@ -92,15 +99,21 @@ class Search:
             for k in progress(sorted(waiting), "estimating k"):
                 starts = [self.graph.tree.cut(k), self._ward.cut(k)]
                 starts += [self.graph.spectral(k, rng, 1)] if k <= MANY_CLUSTERS else []
-                scores[k] = max(self._pairs(s) + self._structure(s, k) for s in starts)
+                terms[k] = max(((self._pairs(s), self._structure(s, k)) for s in starts), key=sum)
+            self._top = max(structure for _, structure in terms.values())
+            self._natural = max(terms, key=lambda k: self._softened(terms[k][1], k))
+            scores = {k: pairs + self._softened(structure, k) for k, (pairs, structure) in terms.items()}
             counts, best = sorted(scores), max(scores, key=scores.__getitem__)
             place = counts.index(best)
             waiting = {(best + k) // 2 for k in counts[max(place - 1, 0) : place + 2]}
         if least == 1:
             whole = np.zeros(len(self._nearest), dtype=np.int64)
-            structure = self._structure(self._ward.cut(best), best)
-            scores[1] = self._pairs(whole) + structure + self._one_cloud(best)
+            scores[1] = self._pairs(whole) + self._softened(terms[best][1], best) + self._one_cloud(best)
         return scores
+
+    def _softened(self, structure: float, k: int) -> float:
+        """The log prior of a count has a heavy tail: people may want finer or coarser clusters."""
+        return -T.tail * np.log1p(max(self._top - structure, 0) / T.tail) - T.logk * np.log(k)
 
     def _starts(self, k: int) -> Iterator[IntArray]:
         rng, pairs = np.random.default_rng([self._seed, k]), self.evidence.listed
@@ -121,16 +134,17 @@ class Search:
                 yield graph.steered(pairs, k, rng)
 
     def _scores(self, fits: list[Mixture], rivals: list[Mixture]) -> FloatArray:
-        counts, scores, within = np.array([fit.k for fit in fits]), [], []
+        counts, scores, within, structures = np.array([fit.k for fit in fits]), [], [], []
         for fit in fits:
-            pairs = self._pairs(fit.labels, fit.beliefs.log_likelihood)
-            scores.append(pairs + self._structure(fit.labels, fit.k))
+            scores.append(max(r.beliefs.trust for r in rivals) ** T.strust * self._pairs(fit.labels, fit.beliefs.log_likelihood))
+            structures.append(self._structure(fit.labels, fit.k))
             consensus = np.mean([_agreement(fit.labels, r.labels) for r in rivals if r.k == fit.k])
             flows = contracted(self.graph.edges, fit.labels)
             stays = flows.diagonal().sum(where=False) + np.mean((flows.diagonal() + 1e-12) / (flows.sum(axis=1) + 1e-12))
-            within.append(T.W[4] * consensus - T.W[5] * np.log(1.001 - stays))
+            within.append(T.W[4] * consensus - T.W[5] * np.log(1 + T.efloor - stays))
         # Consensus and the normalised cut always favour fewer clusters, so each k has its own zero.
-        return np.add(scores, within) - [np.max(np.array(within)[counts == k]) for k in counts]
+        structures = np.array(structures); within = within + structures; self._top = structures.max()
+        return scores + within - [within[counts == k].max() - self._softened(structures[counts == k].max(), k) for k in counts]
 
     def _structure(self, labels: IntArray, k: int) -> float:
         """The log prior of a partition: its modularity, silhouette and balance, and the gap at k."""
@@ -151,28 +165,28 @@ class Search:
     def _ward_gaps(self) -> FloatArray:
         """Entry k is the log of how much the merge after k clusters exceeds the one before."""
         heights = self._ward.merges[::-1, 2]
-        return np.r_[0, 0, -np.diff(np.log(heights + np.median(heights) / 20 + 1e-100))]
+        return np.r_[0, 0, -np.diff(np.log(heights + np.median(heights) / 5 + 1e-100))]
 
     def _pairs(self, labels: IntArray, log_likelihood: float | None = None) -> float:
         """The log-likelihood of the pairs: the model's, or else that under these very labels."""
         listed, slip = self.evidence.listed, T.rate / 2
         if not len(listed):
-            return log_likelihood or 0.0
+            return T.pw * (log_likelihood or 0.0)
         shares = np.bincount(labels[listed.pairs].ravel()) / listed.pairs.size
+        kept = np.equal(*labels[listed.pairs.T])
         if log_likelihood is None:
-            kept = np.equal(*labels[listed.pairs.T])
             same = slip + (1 - 2 * slip) * (kept + np.outer(SHARES, shares @ shares - kept))
             log_likelihood = np.log(np.where(listed.same, same, 1 - same)).sum(axis=1).max()
         # People look for must-links, near or far. Else one huge cluster would explain them best.
         surplus = 0.0
         for near, chance in enumerate([shares @ shares, np.mean(labels == labels[self._nearest])]):
-            same, chance = listed.same[self._near == near], slip + (1 - 2 * slip) * chance
+            same, chance = (listed.same & kept)[self._near == near], slip + (1 - 2 * slip) * chance
             share = max(same.sum() / max(len(same), 1), chance)
             divergence = xlogy(share, share / chance) + xlogy(1 - share, (1 - share) / (1 - chance))
             surplus += len(same) * divergence
         # An item's answers fail together, so it counts about once.
         once = min(T.once * len(np.unique(listed.pairs)) / listed.pairs.size, 1)
-        return float(once * (log_likelihood + logsumexp([surplus - T.cost, 0])))
+        return float(T.pw * once * (log_likelihood + logsumexp([surplus - T.cost, 0])))
 
     def _one_cloud(self, k: int) -> float:
         """The log Bayes factor, by BIC, of one Gaussian against 2 or k on the leading axes."""

@@ -89,13 +89,13 @@ def _scaled(X: FloatArray, view: int, fitted: IntArray) -> list[Space]:
     # A step between categories or years says less than a gap of that size between measurements.
     gaps = np.diff(ordered, axis=0)
     steps = np.where(gaps > 0, gaps, 1).min(axis=0, initial=1) * ranges
-    units = [
-        np.maximum(spreads / T.cap, np.median(spreads)),
-        np.maximum(spreads, T.step * steps),
-        np.maximum(ranges, T.rstep * steps),
-    ]
-    if not T.given:
-        units = units[1:]
+    quarter = max(len(ordered) // 4, 1)
+    densest = (ordered[quarter:] - ordered[:-quarter]).min(axis=0, initial=1) * ranges / 0.64
+    lower, upper = np.quantile(spreads, [0.25, 0.75], method="nearest")
+    units = [np.maximum(spreads / T.cap, np.median(spreads))] * int(upper < T.given * lower)
+    units += [np.maximum(spreads, T.step * steps)] * T.std
+    units += [np.maximum(ranges, T.rstep * steps)] * T.rng
+    units += [np.maximum(np.where(densest > steps * 2, np.maximum(densest, spreads / 8), spreads), T.step * steps)] * T.dens
     shapes = unit_rows(spreads / np.array(units))
     new = ~np.tril(shapes @ shapes.T > T.alike, -1).any(axis=1)
     origin = origin + ordered.mean(axis=0) * ranges
