@@ -1,7 +1,7 @@
 """The default method: experts predict each item's cluster, and the pairs correct and weigh them."""
 
 import warnings
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy import sparse
@@ -16,7 +16,7 @@ from pairclust.core.settings import check_choice, check_count
 from pairclust.core.threads import serial_libraries
 from pairclust.core.types import FloatArray, IntArray, Seed
 from pairclust.methods.base import ConstrainedClusterer, in_order_of_appearance
-from pairclust.methods.constrained_spectral.evidence import Evidence
+from pairclust.methods.constrained_spectral.evidence import USUAL_K, Evidence
 from pairclust.methods.constrained_spectral.experts import Experts
 from pairclust.methods.constrained_spectral.items import (
     distinct_items,
@@ -26,13 +26,17 @@ from pairclust.methods.constrained_spectral.items import (
 )
 from pairclust.methods.constrained_spectral.mixture import blurred
 from pairclust.methods.constrained_spectral.posterior import Posterior, Predictor
-from pairclust.methods.constrained_spectral.search import MOST_CELLS, USUAL_K, Search
-from pairclust.methods.constrained_spectral.spaces import MOST_DIMENSIONS, spaces_of
+from pairclust.methods.constrained_spectral.search import MOST_CELLS, search
+from pairclust.methods.constrained_spectral.spaces import MOST_DIMENSIONS, spaces_of, stored
 from pairclust.methods.inputs import checked_views
 
 SAMPLE = 4000
 NEIGHBOURS = 12
-PARTS = ()
+PARTS = (
+    *("spaces", "Gaussians", "CurvedGaussians", "KernelRidge", "weights"),
+    *("Ward's linkage", "average linkage", "spectral starts", "steered starts"),
+)
+"""What the benchmark's ablation can name in ``_without``."""
 
 
 class ConstrainedSpectral(ConstrainedClusterer):
@@ -89,6 +93,7 @@ class ConstrainedSpectral(ConstrainedClusterer):
     """
 
     _multi_view = _finds_k = _weighs_pairs = _takes_sparse = True
+    _without: ClassVar[frozenset[str]] = frozenset()
 
     def __init__(
         self,
@@ -115,7 +120,7 @@ class ConstrainedSpectral(ConstrainedClusterer):
         views = checked_views(self, X, multi_view=True, precomputed=False, reset=False)
         if (widths := [view.shape[1] for view in views]) != self._widths:
             raise ValueError(f"the views need {self._widths} columns, as in fit, not {widths}")
-        views = list(map(_stored, views, self._sparse))
+        views = list(map(stored, views, self._sparse))
         prints = fingerprints(views)
         places = np.searchsorted(self._prints, prints).clip(max=len(self._prints) - 1)
         chances = self.probabilities_[self._first_copies[places]]
@@ -123,7 +128,8 @@ class ConstrainedSpectral(ConstrainedClusterer):
         chances[new] = 1 / self.n_clusters_
         if self._predictor:
             with serial_libraries():
-                chances[new] = self._in_columns(blurred(blurred((p := self._predictor(views, new))[:, :-1], self._share), p[:, -1:]))
+                priors, doubt = self._predictor(views, new)
+            chances[new] = self._in_columns(blurred(blurred(priors, self._share), doubt))
         return chances
 
     def __sklearn_tags__(self) -> Tags:
@@ -141,59 +147,54 @@ class ConstrainedSpectral(ConstrainedClusterer):
     def _cluster(self, views: list[Any], links: Constraints, rng: np.random.Generator) -> IntArray:
         self._widths = [view.shape[1] for view in views]
         self._sparse = [sparse.issparse(v) and v.shape[1] > MOST_DIMENSIONS for v in views]
-        views, evidence = list(map(_stored, views, self._sparse)), Evidence.of(links, self.error_rate)
-        prints = fingerprints(views)
+        views = list(map(stored, views, self._sparse))
+        evidence, prints = Evidence.of(links, self.error_rate), fingerprints(views)
         self._prints, self._first_copies = np.unique(prints, return_index=True)
         rows, places = distinct_items(views, prints, evidence, self.n_clusters or 0)
         evidence = evidence.subset(rows)
-        self._found = None
-        priors = self._priors(views, rows, evidence, rng); f = self._found
-        from .starts import contracted
-        from .tune import T
-        e = self._search.graph.edges if f else None
-        usual = 0.002 + (T.esc * (1 - contracted(e, f.best.labels).trace() / e.sum()) if f else 1)
-        posterior = Posterior(evidence, priors, usual, self.n_clusters is None); self._post = posterior
-        clusters = posterior.clusters[places]
-        labels = in_order_of_appearance(clusters)
-        self._columns, self._share = clusters[np.unique(labels, return_index=True)[1]], posterior.share
-        self.probabilities_ = _led_by(labels, self._in_columns(posterior.chances)[places])
+        priors, doubt, overlap = self._priors(views, rows, evidence, rng)
+        posterior = Posterior(evidence, priors, overlap, more=self.n_clusters is None)
+        labels, self._share = in_order_of_appearance(posterior.clusters[places]), posterior.share
+        self._columns = posterior.clusters[places[np.unique(labels, return_index=True)[1]]]
+        chances = self._in_columns(blurred(posterior.chances, doubt))
+        self.probabilities_ = _led_by(labels, chances[places])
         self._report_count(len(self._columns), len(evidence.listed) > 0)
         self._report_votes(posterior, rows[evidence.linked], labels)
         return labels
 
     def _priors(
         self, views: list[Any], rows: IntArray, evidence: Evidence, rng: np.random.Generator
-    ) -> FloatArray:
-        """The chances of these rows before the pairs, from a fit on a sample of them."""
-        k, self._predictor, self.k_scores_ = self.n_clusters, None, {}
-        least = int(k or max(len(evidence.anchors), 1))
+    ) -> tuple[FloatArray, FloatArray, float]:
+        """From a fit on a sample: these rows' chances and doubts, and the clusters' overlap."""
+        k, without = self.n_clusters and int(self.n_clusters), self._without
+        least = k or max(len(evidence.anchors), 1)
         size = int(np.clip(15 * least, SAMPLE, 2 * SAMPLE))
-        if least * min(size, len(rows)) > MOST_CELLS or least * len(rows) > 10 * MOST_CELLS:
-            most = min(MOST_CELLS // min(size, len(rows)), 10 * MOST_CELLS // len(rows))
-            raise ValueError(
-                f"{len(rows):,} items can go into at most {most:,} clusters, not {least:,}; "
-                "ConstrainedLinkage has no such limit"
-            )
-        spaces = spaces_of(views, self.rescale, rows[:size])
-        self.view_weights_ = np.full(len(views), 1 / len(views))
+        if least > (most := min(MOST_CELLS // min(size, len(rows)), 10 * MOST_CELLS // len(rows))):
+            raise ValueError(f"{len(rows):,} items take at most {most:,} clusters, not {least:,}")
+        spaces = spaces_of(views, self.rescale, rows[:size])[: 1 if "spaces" in without else None]
+        self.view_weights_, self.k_scores_ = np.full(len(views), 1 / len(views)), {}
+        self._predictor: Predictor | None = None
         if not spaces or evidence.groups.count == 1:
-            return np.c_[rng.dirichlet(np.full(least, 1e4), len(rows)), np.zeros(len(rows))]
+            return rng.dirichlet(np.full(least, 1e4), len(rows)), np.zeros((len(rows), 1)), 1.0
         chosen = sample(views, rows, evidence, spaces[0], size)
         some, known = rows_of(views, rows[chosen]), evidence.subset(chosen)
         count = self.n_neighbors or int(np.clip(0.8 * len(chosen) / (k or USUAL_K), 3, NEIGHBOURS))
-        experts = Experts(spaces, some, known.bundles(k or max(least, USUAL_K)), count)
+        experts = Experts(spaces, some, known.bundles(k), count, without)
         experts.learn_labels(known.labels(k))
-        self._search = Search(experts, known, k, draw_seed(rng)); found = self._search(); self._found = found
+        found = search(experts, known, k, draw_seed(rng))
         self._predictor, self.k_scores_ = Predictor(found, some), found.scores
         weights = np.bincount(experts.views(found.best.k), found.best.weights, len(views))
         self.view_weights_ = weights / weights.sum()
-        priors, others = np.empty((len(rows), found.best.k + 1)), np.delete(np.arange(len(rows)), chosen)
-        priors[chosen], priors[others] = self._predictor.fitted, self._predictor(views, rows[others])
-        return priors
+        others = np.delete(np.arange(len(rows)), chosen)
+        parts = zip(self._predictor.fitted, self._predictor(views, rows[others]), strict=True)
+        priors, doubt = (np.vstack(part)[np.argsort(np.r_[chosen, others])] for part in parts)
+        return priors, doubt, found.overlap
 
     def _in_columns(self, chances: FloatArray) -> FloatArray:
         """For the clusters as they are numbered. One that a pair founded has no chance here."""
-        chances = chances.take(self._columns, axis=1, mode="clip") * (self._columns < chances.shape[1])
+        chances = chances.take(self._columns, axis=1, mode="clip") * (
+            self._columns < chances.shape[1]
+        )
         return chances / chances.sum(axis=1, keepdims=True)
 
     def _report_count(self, k: int, paired: bool) -> None:
@@ -202,9 +203,11 @@ class ConstrainedSpectral(ConstrainedClusterer):
         self.n_clusters_, self.k_range_, self.k_evidence_ = k, (close[0], close[-1]), None
         if self.n_clusters is not None:
             return
-        best, *others = sorted(scores, key=lambda count: -scores[count]) or [k]
+        best, *others = sorted(scores, key=lambda count: (-scores[count], count != k)) or [k]
         judges = "the features" + " and the pairs" * paired
-        reason = f"of {min(scores, default=k)} to {max(scores, default=k)}, {best} fits {judges} best"
+        reason = (
+            f"of {min(scores, default=k)} to {max(scores, default=k)}, {best} fits {judges} best"
+        )
         if k == 1 and others:
             reason = "the items look like a single Gaussian cloud"
         elif k != best:
@@ -225,23 +228,15 @@ class ConstrainedSpectral(ConstrainedClusterer):
         if self.error_rate not in (None, 0, "auto"):
             self.error_rate_ = float(self.error_rate)
         people = np.unique(votes.who[votes.who >= 0])
-        self.reliability_ = {votes.people[p]: float(1 - wrong[votes.who == p].mean()) for p in people}
+        self.reliability_ = {
+            votes.people[p]: float(1 - wrong[votes.who == p].mean()) for p in people
+        }
         broken = (np.equal(*labels[pairs.T]) != votes.same) & ~votes.uncertain
         if self.error_rate is None and broken.any():
             kinds = np.where(votes.same, "must", "cannot").tolist()
             overruled = [(*pairs[i].tolist(), kinds[i]) for i in order[broken[order]]]
             reason = f"{len(overruled):,} of {len(votes):,} pairs were overruled"
             warnings.warn(DoubtfulPairs(reason, overruled), stacklevel=4)
-
-
-def _stored(view: Any, as_sparse: bool) -> Any:
-    """Dense, or sparse in the one canonical form."""
-    if not as_sparse:
-        return view.toarray() if sparse.issparse(view) else view
-    view = sparse.csr_array(view, copy=True)
-    view.sum_duplicates()
-    view.eliminate_zeros()
-    return view
 
 
 def _led_by(labels: IntArray, chances: FloatArray) -> FloatArray:

@@ -4,10 +4,12 @@ import numpy as np
 from scipy.special import expit, logit
 
 from pairclust.constraints.pairs import membership
-from pairclust.core.types import BoolArray, FloatArray
+from pairclust.core.types import FloatArray, IntArray
 from pairclust.methods.constrained_spectral.evidence import Evidence
-from pairclust.methods.constrained_spectral.tune import T
 
+USUAL_RATE, _PRIOR_VOTES = 0.05, 10
+"""The prior on an error rate: its mean, and how many votes it is worth."""
+_USELESS_RATE = 0.3
 _TURNS = 3
 """Groups send in turns, since messages that are all renewed at once can swing for ever."""
 _TINY = 1e-12
@@ -42,7 +44,8 @@ class Beliefs:
         self._messages = np.ones((len(ends), k))
         self._heard = np.zeros((len(self._nodes), k))
         self.members = membership(groups.labels, groups.count).T * evidence.weights
-        given = evidence.error_rate if evidence.error_rate not in (None, "auto") else T.rate
+        given = USUAL_RATE if evidence.error_rate in (None, "auto") else evidence.error_rate
+        given = given or USUAL_RATE  # At 0, the only votes without a confidence are people's.
         self.rates = np.tile(np.where(self.votes.unrated, given, 1 - self.votes.confidence), (2, 1))
         """Each vote's chance of a missed "same", and of a false one."""
         self.together = np.ones(len(self.votes))
@@ -66,7 +69,7 @@ class Beliefs:
         edges = np.clip(edges, np.log(_TINY), -np.log(_TINY))
         edges[self._ruled] = np.log(_TINY)
         # People who often err also misjudge items whole, so many answers count for fewer.
-        misjudged = min(T.delta * self.rate**2, self.rate)
+        misjudged = self.rate * (1 - self.trust) / 2
         seen = np.log((1 - misjudged) * chances[self._nodes] + misjudged / k + 1e-300)
         gains = np.tile(np.expm1(edges), 2)[:, None]
         for _ in range(sweeps):
@@ -94,7 +97,7 @@ class Beliefs:
         self._messages[sent] = messages
         return float(abs(changes).max(initial=0))
 
-    def _cavities(self, chances: FloatArray, sent: FloatArray | slice) -> FloatArray:
+    def _cavities(self, chances: FloatArray, sent: IntArray | slice) -> FloatArray:
         """The senders' chances without what their receivers told them."""
         chances /= self._messages[self._back[sent]]
         return chances / chances.sum(axis=1, keepdims=True)
@@ -106,8 +109,8 @@ class Beliefs:
 
     @property
     def trust(self) -> float:
-        """How far the votes may shape the clusters: 1 if all are right, 0 if they are noise."""
-        return max(1 - 2 * self.rate, 0) ** T.trust
+        """How far the votes may shape the clusters: 1 if all are right, 0 if many are wrong."""
+        return max(1 - (self.rate / _USELESS_RATE) ** 2, 1e-9)
 
     @property
     def chance_wrong(self) -> FloatArray:
@@ -118,19 +121,21 @@ class Beliefs:
         votes, wrong = self.votes, self.chance_wrong
         if self.evidence.error_rate in (None, "auto"):
             unsigned = votes.unrated & (votes.who < 0)
-            self.rates[:, unsigned] = min(_shrunk(wrong[unsigned], unsigned.sum(), T.rate), 0.5)
+            self.rates[:, unsigned] = min(_shrunk(wrong[unsigned], unsigned.sum(), USUAL_RATE), 0.5)
         signed = votes.unrated & (votes.who >= 0)
         if signed.any():
             who, wrong, same = votes.who[signed], wrong[signed], votes.same[signed]
-            overall = _shrunk(wrong, len(who), T.rate)
-            each = (np.bincount(who, wrong) + T.rcount * overall) / (np.bincount(who) + T.rcount)
+            overall = _shrunk(wrong, len(who), USUAL_RATE)
+            each = (np.bincount(who, wrong) + _PRIOR_VOTES * overall) / (
+                np.bincount(who) + _PRIOR_VOTES
+            )
             for row, chances in enumerate([self.together[signed], 1 - self.together[signed]]):
                 errors = wrong * (same == row)
                 centre = each * _shrunk(errors, chances.sum(), overall) / overall
-                rates = np.bincount(who, errors) + T.rcount * centre
-                rates /= np.bincount(who, chances) + T.rcount
+                rates = np.bincount(who, errors) + _PRIOR_VOTES * centre
+                rates /= np.bincount(who, chances) + _PRIOR_VOTES
                 self.rates[row, signed] = np.minimum(rates, 0.9)[who]
 
 
 def _shrunk(errors: FloatArray, count: float, centre: float) -> float:
-    return float((errors.sum() + T.rcount * centre) / (count + T.rcount))
+    return float((errors.sum() + _PRIOR_VOTES * centre) / (count + _PRIOR_VOTES))

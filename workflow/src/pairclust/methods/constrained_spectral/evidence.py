@@ -13,6 +13,9 @@ from pairclust.constraints.pairs import canonical_pairs, no_pairs, pair_matrix
 from pairclust.constraints.votes import Votes
 from pairclust.core.types import BoolArray, FloatArray, IntArray
 
+USUAL_K = 5
+"""Stands in for the number of clusters before that is known."""
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -81,13 +84,13 @@ class Evidence:
         clusters[self.anchors[:k]] = np.arange(len(self.anchors[:k]))
         return clusters[self.groups.labels]
 
-    def bundles(self, k: int, listed: bool = True) -> IntArray:
+    def bundles(self, k: int | None, listed: bool = True) -> IntArray:
         """A number that must-linked items share, as they must not vouch for each other.
 
         Half a cluster or more is no bundle, since little of the cluster would be left. Without
         ``listed``, only tracks count.
         """
-        n_items = len(self.tracks)
+        n_items, k = len(self.tracks), k or max(len(self.anchors), USUAL_K)
         _, firsts, tracks = np.unique(self.tracks, return_index=True, return_inverse=True)
         must = self.listed.pairs[self.listed.same & listed]
         pairs = np.r_[np.c_[np.arange(n_items), firsts[tracks]], must]

@@ -16,12 +16,10 @@ from pairclust.core.pca import principal_axes
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.neighbours import nearest_neighbours, neighbour_graph
 from pairclust.methods.constrained_spectral.spaces import Space
-from pairclust.methods.constrained_spectral.tune import T
 
 MANY_CLUSTERS = 50
 """Past this, a covariance and an eigenvector for each cluster cost too much."""
-_CURVED_DIMENSIONS = 16
-_MOST_LABELS = 1000
+_FOLDS, _CURVED_DIMENSIONS, _MOST_LABELS = 8, 16, 1000
 
 Expert = tuple[int, Callable[..., FloatArray]]
 """The number of its space, and its prediction from each item's share in each cluster."""
@@ -46,14 +44,14 @@ class Neighbours:
         beyond = far - far[:, :1]
         width = beyond.mean(axis=1, keepdims=True) + 1e-6 * reach + 1e-100
         # The second factor lets four items be a cluster, though each has more neighbours.
-        local = np.exp(-np.minimum(far / (reach + 1e-100), 10) ** 2 / T.local) + 1e-4
+        local = np.exp(-(np.minimum(far / (reach + 1e-100), 10) ** 2) / 2) + 1e-4
         weights = np.exp(-beyond / width) * local
         weights /= weights.sum(axis=1, keepdims=True)
         return neighbour_graph(found, weights, len(self.points)), reach.ravel()
 
     def __call__(self, members: FloatArray, points: FloatArray | None = None) -> FloatArray:
         votes = (self.graph if points is None else self.of(points)[0]) @ members
-        return np.log(votes / votes.sum(axis=1, keepdims=True) + T.nfloor)
+        return np.log(votes / votes.sum(axis=1, keepdims=True) + 0.02)
 
 
 class Gaussians:
@@ -64,7 +62,7 @@ class Gaussians:
 
     def __init__(self, points: FloatArray, bundles: IntArray) -> None:
         self._centre = points.mean(axis=0)
-        folds = bundles % T.folds
+        folds = bundles % _FOLDS
         order = np.argsort(folds, kind="stable")
         ranks = np.arange(len(folds)) - np.searchsorted(folds[order], folds[order])
         self._places = folds, ranks[np.argsort(order)]
@@ -86,7 +84,7 @@ class Gaussians:
         else:
             slopes, offsets = self._fitted(*(part.sum(axis=0)[None] for part in moments))
             scores = self._features(points) @ slopes[0] + offsets[0]
-        return np.log(softmax(scores, axis=1) + T.gfloor)
+        return np.log(softmax(scores, axis=1) + 1e-4)
 
     def _project(self, rows: FloatArray) -> FloatArray:
         return rows
@@ -97,7 +95,7 @@ class Gaussians:
     _features = _coordinates
 
     def _by_fold(self, rows: FloatArray) -> FloatArray:
-        padded = np.zeros((T.folds, self._places[1].max() + 1, rows.shape[1]))
+        padded = np.zeros((_FOLDS, self._places[1].max() + 1, rows.shape[1]))
         padded[self._places] = rows
         return padded
 
@@ -140,7 +138,7 @@ class CurvedGaussians(Gaussians):
         scatters = seconds - firsts[..., None] * means[..., None, :]
         prior = 2 * width * self._pooled(sizes, firsts, squares)[:, None]
         covariances = (scatters + prior) / (sizes + 2 * width)[..., None, None]
-        covariances += self._rounding.T @ self._rounding * T.own
+        covariances += self._rounding.T @ self._rounding
         precisions = np.linalg.inv(covariances)
         linear = (precisions @ means[..., None])[..., 0]
         spread = (linear * means).sum(axis=2) + np.linalg.slogdet(covariances)[1]
@@ -173,7 +171,7 @@ class KernelRidge:
     def __call__(self, members: FloatArray, points: FloatArray | None = None) -> FloatArray:
         scores = self._fitted if points is None else self._regression(points)
         # It knows nothing of the clusters without a label, so it lets them equal its favourite.
-        scores = T.kernel * 10 * (scores - scores.max(axis=1, keepdims=True))
+        scores = 10 * (scores - scores.max(axis=1, keepdims=True))
         return np.pad(scores, ((0, 0), (0, members.shape[1] - scores.shape[1])))
 
     def _kernel(self, points: FloatArray, gamma: float) -> FloatArray:
@@ -184,12 +182,17 @@ class KernelRidge:
 
 
 class Experts:
-    """All the experts on one set of items."""
+    """All the experts on one set of items. ``without`` names parts for the ablation."""
 
     def __init__(
-        self, spaces: list[Space], views: list[Any], bundles: IntArray, n_neighbors: int
+        self,
+        spaces: list[Space],
+        views: list[Any],
+        bundles: IntArray,
+        n_neighbors: int,
+        without: frozenset[str] = frozenset(),
     ) -> None:
-        self.spaces, self.bundles = spaces, bundles
+        self.spaces, self.bundles, self.without = spaces, bundles, without
         self.points = [space(views) for space in spaces]
         self.neighbours = [Neighbours(points, bundles, n_neighbors) for points in self.points]
         self._each: list[Expert] = [*enumerate(self.neighbours)]
@@ -213,4 +216,5 @@ class Experts:
         return [self.spaces[i].view for i, _ in self._for(k)]
 
     def _for(self, k: int) -> list[Expert]:
-        return self._each + self.regression + (self._curved if k <= MANY_CLUSTERS else [])
+        experts = self._each + self.regression + (self._curved if k <= MANY_CLUSTERS else [])
+        return [each for each in experts if type(each[1]).__name__ not in self.without]

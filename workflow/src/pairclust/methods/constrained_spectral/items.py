@@ -40,7 +40,9 @@ def distinct_items(
     Copies that are in no pair count once, or they would be each other's only neighbours.
     """
     _, firsts, copy_of = np.unique(prints, return_index=True, return_inverse=True)
-    marks = np.unique(sum(map(_heights, views))[firsts], return_inverse=True)[1][copy_of]
+    marks = np.unique(np.sum([_heights(v) for v in views], axis=0)[firsts], return_inverse=True)[1][
+        copy_of
+    ]
     pairs, groups = evidence.listed.pairs, evidence.groups.labels
     for _ in range(3):  # Copies are told apart by the items that they are paired with.
         codes = np.random.default_rng(0).integers(2**20, size=len(marks))[marks]

@@ -7,9 +7,11 @@ from pairclust.core.types import FloatArray, IntArray
 from pairclust.methods.constrained_spectral.beliefs import Beliefs, normalised
 from pairclust.methods.constrained_spectral.evidence import Evidence
 from pairclust.methods.constrained_spectral.experts import Experts
-from pairclust.methods.constrained_spectral.tune import T
 
-_WEIGHED_CELLS = 20_000
+MISLEADING = 0.01
+SHARES = np.array([0.002, 0.01, 0.04, 0.12, 0.25, 0.45, 0.7, 0.95])
+"""The share of the items that the features misplace: during EM, and the values tried after it."""
+_SHARPNESS, _OWN_ITEMS = 3, 6
 
 
 def matched(labels: IntArray, others: IntArray, k: int) -> IntArray:
@@ -40,7 +42,8 @@ class Mixture:
         scores = self.experts(self.members)
         if self._told is None:
             self._believe(scores, 1)
-        self.weights = self._fitted_weights(scores)
+        if "weights" not in self.experts.without:
+            self.weights = self._fitted_weights(scores)
         believed = self._believe(scores, 3)
         rates = self.beliefs.rates.copy()
         self.beliefs.learn_rates()
@@ -51,10 +54,11 @@ class Mixture:
         believed[lost, labels[lost]] = believed[lost].max(axis=1) + 1
         steady = np.allclose(rates, self.beliefs.rates, rtol=0.1)
         self.settled = steady and np.mean(labels != self.labels) < 0.002
-        # Firmer than the beliefs, or overlapping clusters would melt into one.
-        own = np.log(blurred(self.priors, T.eps))
-        taught = own + max(self.beliefs.trust, 1e-9) * (believed - own)
-        self.labels, self.members = labels, normalised(T.sharp * taught)[0]
+        # The experts learn what the pairs tell as far as those are trusted, and more firmly than
+        # it is believed, or overlapping clusters would melt into one.
+        own = np.log(blurred(self.priors, MISLEADING))
+        taught = own + self.beliefs.trust * (believed - own)
+        self.labels, self.members = labels, normalised(_SHARPNESS * taught)[0]
 
     def _believe(self, scores: FloatArray, sweeps: int) -> FloatArray:
         self.priors = normalised(np.tensordot(self.weights, scores, 1))[0]
@@ -62,7 +66,7 @@ class Mixture:
         bundles = np.unique(self.experts.bundles * self.k + self.labels) % self.k
         alone = np.bincount(bundles, minlength=self.k)[self.labels] == 1
         self.priors[alone] = self.members[alone]
-        priors = blurred(self.priors, T.eps)
+        priors = blurred(self.priors, MISLEADING)
         believed = self.beliefs(priors, sweeps)[self.evidence.groups.labels]
         self._told = believed - self.evidence.weights[:, None] * np.log(priors)
         return believed
@@ -73,20 +77,20 @@ class Mixture:
         The partition itself counts as a few such items, so that no pairs are needed.
         """
         assert self._told is not None
-        linked, most = np.flatnonzero(self.evidence.linked), max(_WEIGHED_CELLS // self.k, 200)
+        linked, most = np.flatnonzero(self.evidence.linked), max(20_000 // self.k, 200)
         told, own = linked[:most], np.arange(len(self.labels))[: min(most, 500)]
-        targets = blurred(normalised(self._told[told])[0], T.eps)
+        targets = blurred(normalised(self._told[told])[0], MISLEADING)
         targets = np.r_[targets, np.eye(self.k)[self.labels[own]] + 1e-100].T
         counts = self.evidence.weights[told] * len(linked) / max(len(told), 1)
-        counts = np.r_[counts, np.full(len(own), T.self_ / len(own))]
+        counts = np.r_[counts, np.full(len(own), _OWN_ITEMS / len(own))]
         chosen = scores[:, np.r_[told, own]].transpose(0, 2, 1).reshape(len(scores), -1)
 
         def loss(weights: FloatArray) -> tuple[float, FloatArray]:
             chances = normalised((weights @ chosen).reshape(self.k, -1).T)[0].T
             likelihoods = (chances * targets).sum(axis=0)
             slopes = counts * chances * (targets / likelihoods - 1)
-            cost = T.ridge * weights @ weights / 2 - counts @ np.log(likelihoods)
-            return cost, T.ridge * weights - chosen @ slopes.ravel()
+            cost = weights @ weights - counts @ np.log(likelihoods)
+            return cost, 2 * weights - chosen @ slopes.ravel()
 
         bounds, options = [(1e-4, None)] * len(scores), {"maxiter": 8, "ftol": 1e-3}
         return minimize(loss, self.weights, jac=True, bounds=bounds, options=options).x

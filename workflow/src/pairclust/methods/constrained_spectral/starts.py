@@ -1,7 +1,7 @@
 """Starts: the partitions from which the model is fitted."""
 
+from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -16,7 +16,9 @@ from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.eigen import top_eigenvectors
 from pairclust.graphs.kmeans import kmeans_labels
 from pairclust.graphs.spectral import inverse_root, normalised_affinity, unit_rows
-from pairclust.methods.constrained_spectral.tune import T
+from pairclust.methods.base import in_order_of_appearance
+from pairclust.methods.constrained_spectral.evidence import Evidence
+from pairclust.methods.constrained_spectral.experts import MANY_CLUSTERS, Experts
 
 
 def contracted(graph: sparse.csr_array, labels: IntArray) -> sparse.csr_array:
@@ -24,27 +26,16 @@ def contracted(graph: sparse.csr_array, labels: IntArray) -> sparse.csr_array:
     return (members.T @ graph @ members).tocsr()
 
 
-class Tree(NamedTuple):
-    """SciPy's table of merges, and the leaf of each item."""
-
-    merges: FloatArray
-    leaves: IntArray
-
-    def cut(self, k: int) -> IntArray:
-        count = len(self.merges) + 1
-        children = self.merges[: max(count - k, 0), :2].astype(np.int64).ravel()
-        edges = np.c_[children, count + np.arange(len(children)) // 2]
-        parts = connected_components(pair_matrix(edges, 2 * count - 1))[1]
-        return parts[self.leaves].astype(np.int64)
-
-
-def ward_tree(points: FloatArray, leaves: IntArray) -> Tree:
-    distances = euclidean_distances(points - points.mean(axis=0)).astype(np.float32)
-    return Tree(linkage(squareform(distances, checks=False), "ward"), leaves)
+def cut(merges: FloatArray, k: int) -> IntArray:
+    """Exactly k clusters from SciPy's table of merges, even where heights tie."""
+    count = len(merges) + 1
+    children = merges[: max(count - k, 0), :2].astype(np.int64).ravel()
+    edges = np.c_[children, count + np.arange(len(children)) // 2]
+    return connected_components(pair_matrix(edges, 2 * count - 1))[1][:count].astype(np.int64)
 
 
 class Graph:
-    """A neighbour graph's spectrum and tree. Items with one number in ``ties`` are one vertex."""
+    """A neighbour graph, in which the items with one number in ``ties`` are one vertex."""
 
     def __init__(self, edges: sparse.csr_array, ties: IntArray, n_vectors: int) -> None:
         self.edges, self._ties, self._n_vectors = edges, ties, n_vectors
@@ -59,26 +50,80 @@ class Graph:
         vectors = vectors * inverse_root(degrees / degrees.sum())[:, None]
         return np.maximum(1 - values, 0), vectors[self._ties]
 
-    @cached_property
-    def tree(self) -> "Tree":
-        """Average linkage on the edges' weights."""
+    def average_linkage(self) -> FloatArray:
         upper, sizes = sparse.triu(self._merged, 1).tocoo(), np.bincount(self._ties)
         a, b, count = upper.row.astype(np.int64), upper.col, len(sizes)
         distances = np.full(count * (count - 1) // 2, 2.0)
         closeness = (upper.data / (sizes[a] * sizes[b])).astype(np.float32)
         distances[a * count - a * (a + 3) // 2 + b - 1] -= closeness
-        return Tree(linkage(distances, "average"), self._ties)
+        return linkage(distances, "average")
 
-    def spectral(self, k: int, rng: np.random.Generator, n_init: int = 3) -> IntArray:
-        return kmeans_labels(unit_rows(self.spectrum[1][:, :k]), k, rng, n_init)
-
-    def steered(self, pairs: Votes, k: int, rng: np.random.Generator) -> IntArray:
-        """From the k mixtures of eigenvectors that are smooth on the graph and across the pairs."""
+    def steered(self, pairs: Votes, k: int) -> FloatArray:
+        """The k mixtures of eigenvectors that are smooth on the graph and across the pairs."""
         roughness, vectors = (part[..., : 2 * k + 8] for part in self.spectrum)
         must, cannot = vectors[pairs.pairs[pairs.same].T], vectors[pairs.pairs[~pairs.same].T]
         steps, clash = must[0] - must[1], cannot[0].T @ cannot[1]
         clash[0], clash[:, 0] = 0, 0
-        cost = (steps.T @ steps + (clash + clash.T) / max(k - 1, 1)) / 2
+        cost = (steps.T @ steps + (clash + clash.T) / (k - 1)) / 2
         # The graph counts as many must-links as there are clusters.
         cost += k * np.diag(roughness / (roughness[k - 1 : 2 * k].sum() / (k + 1) + 1e-6))
-        return kmeans_labels(unit_rows(vectors @ np.linalg.eigh(cost)[1][:, :k]), k, rng, 3)
+        return vectors @ np.linalg.eigh(cost)[1][:, :k]
+
+
+class Starts:
+    """Each space's graph, their mean, and two trees. A track, or a row's copies, is one point."""
+
+    def __init__(self, experts: Experts, evidence: Evidence, k: int | None, seed: int) -> None:
+        self._evidence, self._seed, self._without = evidence, seed, experts.without
+        points = [p / (np.sqrt(p.var(axis=0).sum()) or 1) for p in experts.points]
+        copies = np.unique(np.hstack(points).astype(np.float32), axis=0, return_inverse=True)[1]
+        tracks = evidence.bundles(k, listed=False)
+        ties = in_order_of_appearance(
+            np.where(np.bincount(tracks)[tracks] > 1, tracks, -1 - copies)
+        )
+        self._ties = ties = ties if ties.any() else np.arange(len(ties))
+        self.firsts = np.unique(ties, return_index=True)[1]
+        means = membership(ties, len(self.firsts)).T / np.bincount(ties)[:, None]
+        self.points = [means @ each for each in points]
+        edges = [expert.graph for expert in experts.neighbours]
+        edges += [sum(edges[1:], edges[0]) / len(edges)] * (len(edges) > 1)
+        self._graphs = [Graph(each, ties, 8 + (2 * k if k else MANY_CLUSTERS)) for each in edges]
+        self.graph = self._graphs[-1]
+        distances = euclidean_distances(np.hstack(self.points)).astype(np.float32)
+        ward = linkage(squareform(distances, checks=False), "ward")
+        self._trees = {"Ward's linkage": ward, "average linkage": self.graph.average_linkage()}
+        heights = ward[::-1, 2] + np.median(ward[:, 2]) / 5 + 1e-100
+        self.gaps = np.r_[0, 0, -np.diff(np.log(heights))]
+        """Entry k is the log ratio of Ward's merges on either side of k clusters."""
+
+    def gap(self, k: int) -> float:
+        """The log ratio of the eigenvalues on either side of k or, for many, of the merges."""
+        if k > MANY_CLUSTERS:
+            return self.gaps.take(k, mode="clip")
+        return np.diff(np.log(self.graph.spectrum[0].take([k - 1, k], mode="clip") + 1e-4))[0]
+
+    def quick(self, k: int) -> Iterator[IntArray]:
+        """Those that need no pair and little time."""
+        yield from self._cuts(k)
+        if k <= MANY_CLUSTERS:
+            yield self._k_means(self.graph.spectrum[1][:, :k], k, 1)
+
+    def __call__(self, k: int) -> Iterator[IntArray]:
+        groups, pairs = self._evidence.groups, self._evidence.listed
+        if k in (1, groups.count):
+            yield groups.labels * (k > 1)
+            return
+        yield from self._cuts(k)
+        for graph in self._graphs if k <= MANY_CLUSTERS else []:
+            if "spectral starts" not in self._without:
+                yield self._k_means(graph.spectrum[1][:, :k], k, 3)
+            if pairs.same.any() and "steered starts" not in self._without:
+                yield self._k_means(graph.steered(pairs, k), k, 3)
+
+    def _cuts(self, k: int) -> Iterator[IntArray]:
+        return (
+            cut(t, k)[self._ties] for name, t in self._trees.items() if name not in self._without
+        )
+
+    def _k_means(self, vectors: FloatArray, k: int, n_init: int) -> IntArray:
+        return kmeans_labels(unit_rows(vectors), k, np.random.default_rng([self._seed, k]), n_init)
