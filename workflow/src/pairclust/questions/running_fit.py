@@ -18,12 +18,12 @@ from pairclust.constraints.pairs import (
 )
 from pairclust.constraints.votes import Votes
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.methods.constrained_spectral import NEIGHBOURS, ConstrainedSpectral, _stored
+from pairclust.methods.constrained_spectral import NEIGHBOURS, ConstrainedSpectral
 from pairclust.methods.constrained_spectral.beliefs import normalised
 from pairclust.methods.constrained_spectral.evidence import Evidence
 from pairclust.methods.constrained_spectral.experts import Experts
 from pairclust.methods.constrained_spectral.mixture import Mixture, blurred
-from pairclust.methods.constrained_spectral.spaces import MOST_DIMENSIONS, spaces_of
+from pairclust.methods.constrained_spectral.spaces import MOST_DIMENSIONS, spaces_of, stored
 
 _LEAST_SHARE = 0.2
 """A group founds a cluster if no cluster that it may join claims this much of an item."""
@@ -40,7 +40,7 @@ class RunningFit:
             )
         self.clusters, self.chances = model.labels_, model.probabilities_
         self._sparse = [sparse.issparse(v) and v.shape[1] > MOST_DIMENSIONS for v in views]
-        views, self._mixture = list(map(_stored, views, self._sparse)), None
+        views, self._mixture = list(map(stored, views, self._sparse)), None
         self.points, self._experts = np.zeros((len(links), 1), np.float32), None
         if spaces := spaces_of(views, True, slice(None)):
             count = int(np.clip(0.8 * len(links) / (k or 5), 3, NEIGHBOURS))
@@ -64,7 +64,7 @@ class RunningFit:
         if self._mixture is None:
             return np.zeros(views[0].shape[0], dtype=np.int64)
         fit = self._mixture
-        scores = fit.experts(fit.members, list(map(_stored, views, self._sparse)))
+        scores = fit.experts(fit.members, list(map(stored, views, self._sparse)))
         return np.tensordot(fit.weights, scores, 1).argmax(axis=1)
 
     def _fit(self, evidence: Evidence, start: IntArray) -> None:
