@@ -131,9 +131,7 @@ CLAIMS = (
     claim(
         "CMVFC beats concatenated descriptors",
         "points of accuracy",
-        _lead,
-        _ACCURACY,
-        "FeatConcate",
+        partial(_lead, _ACCURACY, ["FeatConcate"]),
     ),
     claim(
         "CMVFC beats every baseline",
