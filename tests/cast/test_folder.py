@@ -151,6 +151,14 @@ def test_a_folder_under_review_is_locked(command, done):
         assert "pairclust review, is working in out" in command(RUN).err
 
 
+def test_an_emptied_folder_starts_afresh(command, done):
+    shutil.rmtree("out/crops")
+    for path in Path("out").glob("[!.]*"):
+        path.unlink()
+    write_painted("more.mp4", SHOTS[:1])
+    assert (command("video more.mp4 -o out").err, groups()) == ("", [[0], [1]])
+
+
 def test_a_strangers_files_are_left_alone(command, done):
     Path("out/run.json").write_text("{}")
     Path("out/.run.json").unlink()

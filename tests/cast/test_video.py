@@ -160,3 +160,5 @@ def test_the_paper_preset_needs_no_models(command):
         for track in (1, 2):
             review.correct(edits.different_people(review.cast, [track, 7]))
         assert review.cast.person_of[7].tracks == [7]
+        review.correct(edits.named(review.cast, [7], "Ann"))
+    assert "1 track: Ann" in command("video --forget film -o out --preset paper -k 1").out

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from pairclust.cast.corrections import Corrections, one_line, ordered
-from pairclust.cast.formatting import counted, listed
+from pairclust.cast.formatting import listed
 from pairclust.constraints.errors import InconsistentConstraints, Link
-from pairclust.core.names import name_key
+from pairclust.core.names import counted, name_key
 from pairclust.files.item_tables import ItemIndex
 from pairclust.files.links import link_table, listed_links
 from pairclust.files.tables import protected, read_table

@@ -138,10 +138,12 @@ class Folder:
     def _read_record(self) -> dict[str, Any]:
         """The spare copy makes up for whatever run.json has lost."""
         own, spare = (_parsed(self.path / name) for name in (RECORD, _SPARE_RECORD))
+        if not own and not any(self.path.glob("tracks*.sqlite")):  # The folder was emptied.
+            spare = {}
         if spare and not own:
             warnings.warn(f"{self.path / RECORD} is damaged; its spare copy is used", stacklevel=1)
         fresh = {"format": _FORMAT, "format_version": FORMAT_VERSION, "complete": False}
-        record = fresh | {"films": []} | spare | own
+        record: dict[str, Any] = fresh | {"films": []} | spare | own
         if not own and not spare:
             path, start = self.path / RECORD, json.dumps(fresh, indent=2).encode()[:30]
             record["damaged"] = path.is_file() and start.startswith(path.read_bytes()[:30])

@@ -1,4 +1,4 @@
-"""Times, counts and lists as the messages and the page spell them."""
+"""Times, lists and film names as the messages and the page spell them."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,10 +11,6 @@ def clock(seconds: float) -> str:
     minutes, second = divmod(int(seconds), 60)
     hours, minute = divmod(minutes, 60)
     return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
-
-
-def counted(count: int, one: str, many: str | None = None) -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def listed(things: Sequence[object], most: int = 6) -> str:

@@ -88,8 +88,7 @@ class _Groups:
     """The must-link groups that hold a recognised track. ``of`` is -1 for tracks outside them."""
 
     def __init__(self, footage: Footage, likeness: Likeness, corrections: Corrections) -> None:
-        self.counted = likeness.recognised.copy()
-        self.counted[list(corrections.ignored)] = False
+        self.counted = likeness.counted(corrections)
         present, self._own = np.unique(corrections.groups[self.counted], return_inverse=True)
         places = np.full(corrections.n_tracks, -1)
         places[present] = np.arange(len(present))

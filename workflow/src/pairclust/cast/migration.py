@@ -15,6 +15,7 @@ from markupsafe import escape
 from pairclust.cast import correction_files
 from pairclust.cast.corrections import Corrections, ordered
 from pairclust.cast.folder import FIRST_STORE, PAGE, RECORD, Folder
+from pairclust.cast.footage import Entry
 from pairclust.cast.people import CastBuilder
 from pairclust.cast.results import checksum, staged
 from pairclust.constraints.errors import Link
@@ -61,7 +62,7 @@ def rebuild_record(folder: Folder, videos: dict[str, Path], **settings: object) 
     """Make up for a cut run.json that has no spare, from the stores and the films given."""
     shown = (folder.path / PAGE).read_text("utf-8") if (folder.path / PAGE).is_file() else ""
     order = (folder.path / "faces.csv").read_text("utf-8") if shown else ""
-    films = []
+    films: list[Entry] = []
     for key, video in sorted(videos.items(), key=lambda film: order.find(f",{film[1].name}\n")):
         if str(escape(video.name)) in shown:
             store = f"tracks-{key[:12]}.sqlite" if films else FIRST_STORE

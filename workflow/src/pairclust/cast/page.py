@@ -7,9 +7,10 @@ from typing import Any
 
 from pairclust.cast.corrections import LONGEST_NAME
 from pairclust.cast.footage import ScannedFilm
-from pairclust.cast.formatting import clock, counted, distinct_parts, listed, tracks_named
+from pairclust.cast.formatting import clock, distinct_parts, listed, tracks_named
 from pairclust.cast.people import Cast
 from pairclust.cast.store import jpeg
+from pairclust.core.names import counted
 from pairclust.faces.descriptors import resized
 from pairclust.web import templates
 

@@ -9,13 +9,13 @@ import numpy as np
 
 from pairclust.cast.corrections import Corrections
 from pairclust.cast.footage import Footage
-from pairclust.cast.formatting import counted
 from pairclust.cast.preset import Likeness, Preset, Tools
 from pairclust.cast.store import Store
 from pairclust.constraints.errors import InconsistentConstraints
 from pairclust.constraints.links import Constraints
+from pairclust.core.names import counted
 from pairclust.core.threads import parallel_map, progress, row_blocks
-from pairclust.core.types import FloatArray, IntArray, Pixels
+from pairclust.core.types import BoolArray, FloatArray, IntArray, Pixels
 from pairclust.faces.congealing import INNER, SIDE, Funnel
 from pairclust.faces.descriptors import describe
 from pairclust.faces.sampling import sample_faces
@@ -87,7 +87,7 @@ class _Votes:
 
     def level(self, corrections: Corrections) -> None:
         try:
-            _corrected(self._support, corrections)
+            _corrected(self._support, self.likeness.counted(corrections), corrections)
         except InconsistentConstraints:
             k = self._support.shape[1]
             raise ValueError(f"-k {k} is too small for the cannot-links that you gave") from None
@@ -97,7 +97,7 @@ class _Votes:
         support = self._support
         while True:
             with suppress(InconsistentConstraints):
-                return _corrected(support, corrections)
+                return _corrected(support, self.likeness.counted(corrections), corrections)
             support = np.column_stack([support, support.min(axis=1) - 1])
 
 
@@ -129,14 +129,16 @@ def _means(members: FloatArray, view: FloatArray) -> FloatArray:
     return members.T @ view / np.maximum(members.sum(axis=0), 1)[:, None]
 
 
-def _corrected(support: FloatArray, corrections: Corrections) -> IntArray:
+def _corrected(support: FloatArray, shown: BoolArray, corrections: Corrections) -> IntArray:
     n_people, groups = support.shape[1], corrections.groups
     costs = np.zeros((groups.max() + 1, n_people))
-    np.subtract.at(costs, groups, support)
+    np.subtract.at(costs, groups[shown], support[shown])
     # A spare vertex holds each cluster, or a track would be moved just to fill an empty one.
     costs = np.vstack([costs, -np.eye(n_people)])
     cannot = groups[np.array(corrections.pairs("cannot"), dtype=np.int64).reshape(-1, 2)]
-    return recolour(np.unique(np.sort(cannot, axis=1), axis=0), costs)[groups]
+    cannot = cannot[np.isin(cannot, groups[shown]).all(axis=1)]
+    clusters = recolour(np.unique(np.sort(cannot, axis=1), axis=0), costs)[groups]
+    return np.where(np.isin(groups, groups[shown]), clusters, n_people + groups)
 
 
 PRESET = Preset(_tools, _Votes, "congealed", ViolaJones.smallest, _MOST_FACES)

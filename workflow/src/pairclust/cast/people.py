@@ -12,10 +12,11 @@ from scipy.spatial.distance import cdist
 
 from pairclust.cast.corrections import Corrections, components
 from pairclust.cast.footage import Footage
-from pairclust.cast.formatting import counted, listed, tracks_named
+from pairclust.cast.formatting import listed, tracks_named
 from pairclust.cast.preset import Likeness, load_preset
 from pairclust.cast.store import Picture
 from pairclust.constraints.errors import Link
+from pairclust.core.names import counted
 from pairclust.core.types import IntArray
 
 _CLUSTERINGS_HELD = 16
@@ -68,7 +69,7 @@ class Cast:
     def summary(self) -> str:
         if not self.footage.tracks:
             return "No faces found"
-        people = counted(len(self.people), "person", "people")
+        people = "1 person" if len(self.people) == 1 else f"{len(self.people):,} people"
         tracks = counted(sum(len(person.tracks) for person in self.people), "track")
         films = f" of {len(self.footage.films)} films" if self.footage.films[1:] else ""
         others = {"not recognised": self.unrecognised, "left out": self.left_out}
@@ -149,8 +150,8 @@ class CastBuilder:
     def set_level(self, corrections: Corrections) -> None:
         if self._grouper is None:
             return
-        usable = set(np.flatnonzero(self._grouper.likeness.recognised)) - corrections.ignored
-        most = len({corrections.groups[track] for track in usable})
+        usable = corrections.groups[self._grouper.likeness.counted(corrections)]
+        most = len(set(usable.tolist()))
         if (self._k or 0) > most:
             joined = f", which your links join into {most}" if most < len(usable) else ""
             tracks = counted(len(usable), "recognised track")

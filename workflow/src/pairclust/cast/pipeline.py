@@ -14,7 +14,6 @@ from pairclust.cast.correction_files import LinksFile, NamesFile
 from pairclust.cast.corrections import Corrections
 from pairclust.cast.folder import Folder, fingerprint
 from pairclust.cast.footage import Entry
-from pairclust.cast.formatting import counted
 from pairclust.cast.migration import (
     rebuild_record,
     set_old_page_aside,
@@ -25,6 +24,7 @@ from pairclust.cast.people import Cast, CastBuilder
 from pairclust.cast.preset import Tools, load_preset
 from pairclust.cast.results import crop_folder, publish, staged, write_crops
 from pairclust.cast.scan import find_tracks
+from pairclust.core.names import counted
 from pairclust.core.settings import check_count
 from pairclust.video.decoding import Film
 from pairclust.video.sighting import check_min_face

@@ -6,6 +6,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from pairclust.cast.corrections import Corrections
 from pairclust.cast.footage import Footage
 from pairclust.cast.store import Picture, Store
@@ -36,6 +38,10 @@ class Likeness(NamedTuple):
     ask_within: float
     """People whose faces are nearer than this might be one."""
 
+    def counted(self, corrections: Corrections) -> BoolArray:
+        """The tracks that take part in the clustering."""
+        return self.recognised & ~np.isin(range(len(self.means)), list(corrections.ignored))
+
 
 class Grouper(Protocol):
     """Clusters one footage. ``-k`` only sets a level, so corrections can change the count."""
@@ -47,7 +53,7 @@ class Grouper(Protocol):
         """Where these corrections leave k people. Refuses a k that they or the frames rule out."""
 
     def labels(self, corrections: Corrections, level: float | None) -> IntArray:
-        """Each track's cluster. Every link holds; names are not looked at."""
+        """Each track's cluster. Every link holds; a group with no counted track stays alone."""
 
 
 class Preset(NamedTuple):

@@ -68,8 +68,8 @@ def require(*modules: str) -> None:
 
 def run(args: argparse.Namespace) -> None:
     require("jinja2", *(["dlib"] if args.preset == "default" else []))
-    from pairclust.cast.formatting import counted
     from pairclust.cast.pipeline import Request, find_cast
+    from pairclust.core.names import counted
 
     if not args.films and not args.forget:
         raise ValueError("give one or more films")

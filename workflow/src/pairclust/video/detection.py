@@ -64,7 +64,7 @@ class Detector(Protocol):
     native: bool
     """Whether film is deinterlaced, and crops are cut at its own size."""
 
-    def __call__(self, picture: Pixels) -> list[Detection]:
+    def __call__(self, picture: Pixels, /) -> list[Detection]:
         """The faces in a picture, best first."""
 
 
