@@ -13,7 +13,7 @@ from pairclust.core.types import IntArray
 
 _ITEMS, _CLASSES, _ANSWERS, _MILLION = 5197, 26, 75_000, 1_000_000
 _METHOD = (
-    "Random pairs, answered from 26 classes of equal size. The seconds cover building and closing "
+    "Random pairs, answered from 26 classes of equal size. CPU seconds cover building and closing "
     "the constraints, and MB is the peak of the whole process. The matrix products are the paper's "
     "form: dense 0/1 matrices, multiplied in single precision until nothing changes."
 )
@@ -44,13 +44,13 @@ def closure_benchmark(size: float, seed: int) -> Page:
 
 def _close(n_items: int, n_pairs: int, form: str, seed: int) -> tuple[int, float]:
     ends = random_ends(n_items, n_pairs, np.random.default_rng(seed))
-    (must, cannot), started = split(ends, np.arange(n_items) % _CLASSES), time.perf_counter()
+    (must, cannot), started = split(ends, np.arange(n_items) % _CLASSES), time.process_time()
     if form == "matrix":
         known = _by_matrix_products(n_items, must, cannot)
     else:
         k = _CLASSES if form == "three" else None
         known = Constraints(n_items, must, cannot).propagate(k).n_known
-    return known, time.perf_counter() - started
+    return known, time.process_time() - started
 
 
 def _by_matrix_products(n_items: int, must: IntArray, cannot: IntArray) -> int:

@@ -23,7 +23,7 @@ _TRACKS, _PER_TRACK, _SAMPLED_TRACKS = 385, 5, 10
 _METHOD = (
     "Faces of 2,500 pixels, in simulated tracks of 5 made from the ORL photographs, centred and of "
     "unit length. A face's track may not code it, and eq. (5) has no E, which the other solvers "
-    "lack. The default alpha_z is 5. **Every solver has one thread**, and its time includes the "
+    "lack. The default alpha_z is 5. **Every solver has one thread**, and its CPU time includes the "
     f"Gram matrix. The others code {_SAMPLED_TRACKS} tracks; their setup counts once and the rest "
     "in proportion. The excess is a solver's objective over ours on the same faces, less 1."
 )
@@ -43,9 +43,9 @@ def coding_benchmark(size: float, seed: int) -> Page:
     with serial_libraries(), warnings.catch_warnings(action="ignore"):
         sparse_code(X[sample], n_jobs=1)  # Loads the compiled code.
         for alpha_z in (5, 20):
-            weight, started = alpha_z / (2 * dictionary.coherence()), time.perf_counter()
+            weight, started = alpha_z / (2 * dictionary.coherence()), time.process_time()
             ours = sparse_code(X, links, n_jobs=1, lambda_z=weight, lambda_e=None)
-            seconds = time.perf_counter() - started
+            seconds = time.process_time() - started
             results = {"sparse_code": (ours.T.toarray()[sample], seconds)}
             results |= {name: _by_track(one, X, sample, weight) for name, one in solvers.items()}
             for name, (codes, seconds) in results.items():
@@ -66,16 +66,16 @@ def _by_track(
     solve: Callable[..., Any], X: FloatArray, sample: IntArray, weight: float
 ) -> tuple[FloatArray, float]:
     """One Gram matrix serves all tracks: a track's own entries are blanked in place meanwhile."""
-    started = time.perf_counter()
+    started = time.process_time()
     gram, codes = X @ X.T, []
-    setup = time.perf_counter() - started
+    setup = time.process_time() - started
     for own in sample.reshape(-1, _PER_TRACK):
         saved, products = gram[own], gram[own]
         gram[own], gram[:, own], products[:, own] = 0, 0, 0
         gram[own, own] = 1
         codes += list(solve(X, X[own], gram, products, 1 / (2 * weight)))
         gram[own], gram[:, own] = saved, saved.T
-    rest = time.perf_counter() - started - setup
+    rest = time.process_time() - started - setup
     return np.array(codes), setup + rest * len(X) / len(sample)
 
 

@@ -20,7 +20,7 @@ AUTHORS_COSC = [((3, 8), 0, 0.97), ((3, 8), 200, 1.0), ((), 0, 0.81), ((), 1000,
 """Digits (none for all), random pairs, and the ARI of cosc_v1_1 under Octave on one draw."""
 _METHOD = (
     "The digits have the 10-neighbour Gaussian graph that the authors' code (cosc_v1_1, under "
-    "Octave, one draw) was given. The genres have COSC's defaults, and their time includes the "
+    "Octave, one draw) was given. The genres have COSC's defaults, and their CPU time includes the "
     "graph. Our figures are means of three draws."
 )
 
@@ -50,7 +50,7 @@ def digits_fit(digits: Sequence[int], n_pairs: int, seed: int) -> dict[str, Any]
 
 def _fit(X: Any, classes: IntArray, n_pairs: int, seed: int, **options: Any) -> dict[str, Any]:
     ends = random_ends(len(classes), n_pairs, np.random.default_rng(seed))
-    links, started = Constraints(len(classes), *split(ends, classes)), time.perf_counter()
+    links, started = Constraints(len(classes), *split(ends, classes)), time.process_time()
     model = COSC(len(set(classes)), random_state=seed, **options).fit(X, constraints=links)
-    row = {"pairs": n_pairs, "seconds": time.perf_counter() - started}
+    row = {"pairs": n_pairs, "seconds": time.process_time() - started}
     return row | {"broken": len(model.violations_), "ARI": ari(classes, model.labels_)}
