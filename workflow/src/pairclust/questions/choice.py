@@ -155,8 +155,8 @@ class Chooser:
             members = np.flatnonzero(groups == groups[item])
             return members[np.lexsort((-degrees[members], self._skips[members]))].tolist()
 
-        def pairs_of(item: int, among: BoolArray) -> Iterator[Pair]:
-            """With the likeliest group first, which is checked again as the two groups grow."""
+        def pairs_of(item: int, among: BoolArray, check: bool = False) -> Iterator[Pair]:
+            """The likeliest group first. With ``check``, even if few votes part it from this."""
             others = np.flatnonzero(groups != groups[item])
             likeness = self._likeness(item, others)
             others = others[np.lexsort((-likeness, ~placed[others], self._skips[others] // 2))]
@@ -164,7 +164,7 @@ class Chooser:
             against = np.bincount(known.cannot[own].ravel(), leads[own].repeat(2), known.count)
             for rank, other in enumerate(_firsts(others[(placed | among)[others]], groups)):
                 lead, size = against[groups[other]], known.sizes[groups[[item, other]]].min()
-                is_weak = rank == 0 and lead < min(np.log2(size + 1), _TRIES)
+                is_weak = check and rank == 0 and lead < min(np.log2(size + 1), _TRIES)
                 if is_weak if lead else among[other]:
                     yield from product([item, *best_known(item)], best_known(other))
 
@@ -175,11 +175,13 @@ class Chooser:
             beside = self.clusters == self.clusters[a]
             yield from pairs_of(a, placed & beside | (groups == groups[b]))
         for item in (item for item in last if not self._skips[item]):
-            alone = known.sizes[groups[item]] == 1 and degrees[item] < _TRIES
-            yield from pairs_of(item, placed & (alone | (self.clusters == self.clusters[item])))
+            size, beside = known.sizes[groups[item]], self.clusters == self.clusters[item]
+            alone = size == 1 and degrees[item] < _TRIES
+            # A wrong "different" starts a twin of a group, so each is checked as it doubles.
+            yield from pairs_of(item, placed & (alone | beside), check=size in (2, 4, 8))
         everyone = np.ones_like(placed)
         for item in _firsts(self._most_telling(placed, everyone), groups):
-            yield from pairs_of(item, everyone)
+            yield from pairs_of(item, everyone, check=True)
 
     def _most_telling(self, covered: BoolArray, allowed: BoolArray) -> IntArray:
         """The allowed items, by how much nearer each would bring the others to a covered item.
