@@ -115,9 +115,8 @@ def _ask(args: argparse.Namespace) -> None:
     if any(questions.labels) and picks:
         print(f"Give cluster both --links {file.path} and --labels {picks.path}.")
     if args.output:
-        _write_clusters(
-            args, items, known._replace(links=questions.constraints, labels=questions.labels)
-        )
+        labels = questions.labels if any(questions.labels) else None
+        _write_clusters(args, items, known._replace(links=questions.constraints, labels=labels))
     if interrupted:
         raise KeyboardInterrupt
 
@@ -154,9 +153,7 @@ def _write_clusters(args: argparse.Namespace, items: "Items", known: Supervision
     from pairclust.methods.catalogue import find_method
 
     method = find_method("ConstrainedSpectral")
-    model = method.build(
-        args.k, 0, {} if args.error_rate is None else {"error_rate": args.error_rate}
-    )
+    model = method.build(args.k, 0, {"error_rate": args.error_rate})
     clusters = fit_model(method, model, items, known).tolist()
     names = cluster_names(clusters, known.labels)
     write_labels(args.output, items.ids, [names[cluster] for cluster in clusters])

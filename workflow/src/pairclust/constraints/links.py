@@ -216,7 +216,7 @@ def known_blocks(links: Constraints) -> Blocks:
     return links._known.merged
 
 
-def given_facts(links: Constraints) -> PairStore:
+def given_pairs(links: Constraints) -> PairStore:
     return links._given
 
 
@@ -243,9 +243,8 @@ def combined(*parts: Constraints) -> Constraints:
     """All that was given in ``parts``, which are on the same items."""
     stores = [part._given for part in parts]
     blocks = reduce(Blocks.merged, (part.blocks for part in stores))
-    return Constraints._of(
-        PairStore(blocks, reduce(Votes.__add__, (part.votes for part in stores)))
-    )
+    votes = reduce(Votes.__add__, (part.votes for part in stores))
+    return Constraints._of(PairStore(blocks, votes))
 
 
 def rules_and_votes(

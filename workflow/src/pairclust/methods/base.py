@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags
 
-from pairclust.constraints.links import Constraints, given_facts, listed_votes, taken_as_true
+from pairclust.constraints.links import Constraints, given_pairs, listed_votes, taken_as_true
 from pairclust.core.seeds import generator
 from pairclust.core.threads import serial_libraries
 from pairclust.core.types import IntArray
@@ -75,7 +75,7 @@ class ConstrainedClusterer(ClusterMixin, BaseEstimator):
                 stacklevel=3,
             )
             links = taken_as_true(links)
-        given_facts(links).refuse_both_ways()
+        given_pairs(links).refuse_both_ways()
         return links
 
     def _trivial_labels(self, n_items: int) -> IntArray | None:

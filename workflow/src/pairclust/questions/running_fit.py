@@ -10,12 +10,7 @@ from sklearn.metrics.pairwise import euclidean_distances
 
 from pairclust.constraints.blocks import Blocks
 from pairclust.constraints.links import Constraints
-from pairclust.constraints.pairs import (
-    membership,
-    no_pairs,
-    pair_keys,
-    pair_matrix,
-)
+from pairclust.constraints.pairs import membership, no_pairs, pair_keys, pair_matrix
 from pairclust.constraints.votes import Votes
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.methods.constrained_spectral import NEIGHBOURS, ConstrainedSpectral
@@ -30,24 +25,21 @@ _LEAST_SHARE = 0.2
 
 
 class RunningFit:
-    def __init__(
-        self, views: list[Any], links: Constraints, k: int | None, error_rate: Any
-    ) -> None:
-        self._k, self._error_rate, self._broken = k and min(k, len(links)), error_rate, 0
+    """Starts from a whole fit. ``points`` holds the items in all the model's spaces at once."""
+
+    def __init__(self, views: list[Any], links: Constraints, k: int | None, rate: Any) -> None:
+        self._k, self._error_rate, self._broken = k and min(k, len(links)), rate, 0
         with warnings.catch_warnings(action="ignore"):
-            model = ConstrainedSpectral(self._k, error_rate=error_rate).fit(
-                views, constraints=links
-            )
+            model = ConstrainedSpectral(self._k, error_rate=rate).fit(views, constraints=links)
         self.clusters, self.chances = model.labels_, model.probabilities_
         self._sparse = [sparse.issparse(v) and v.shape[1] > MOST_DIMENSIONS for v in views]
-        views, self._mixture = list(map(stored, views, self._sparse)), None
+        self._mixture: Mixture | None = None
+        views = list(map(stored, views, self._sparse))
         self.points, self._experts = np.zeros((len(links), 1), np.float32), None
         if spaces := spaces_of(views, True, slice(None)):
             count = int(np.clip(0.8 * len(links) / (k or 5), 3, NEIGHBOURS))
             self._experts = Experts(spaces, views, np.arange(len(links)), count)
-            scaled = [
-                points / np.linalg.norm(points.std(axis=0)) for points in self._experts.points
-            ]
+            scaled = [each / np.linalg.norm(each.std(axis=0)) for each in self._experts.points]
             self.points = np.hstack(scaled, dtype=np.float32)
 
     def step(self, links: Constraints) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from pairclust.constraints.blocks import Blocks
-from pairclust.constraints.links import Constraints, given_facts, known_blocks, rules_and_votes
+from pairclust.constraints.links import Constraints, given_pairs, known_blocks, rules_and_votes
 from pairclust.constraints.pairs import canonical_pairs, no_pairs, pair_matrix
 from pairclust.constraints.votes import Votes
 from pairclust.core.types import BoolArray, FloatArray, IntArray
@@ -30,7 +30,7 @@ class Evidence:
     @classmethod
     def of(cls, links: Constraints, error_rate: float | str | None) -> Self:
         rules, votes = rules_and_votes(links, error_rate)
-        given = given_facts(rules)
+        given = given_pairs(rules)
         blocks = given.blocks.as_joined()
         count = len(np.unique(blocks.labels[blocks.linked]))
         # Blocks that all exclude each other are labelled classes, whose items count singly.
