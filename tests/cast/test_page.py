@@ -1,6 +1,5 @@
 """The page in a real browser."""
 
-import shutil
 import threading
 from pathlib import Path
 
@@ -9,21 +8,7 @@ import pytest
 from painted import ANN, BOB, CY, groups, names
 from pairclust.cast.review import opened_review
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 MARKUP = "<img/src=x/onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    program = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if program is None:
-        pytest.skip("needs Chromium on the PATH")
-    with playwright.sync_playwright() as driver:
-        rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        browser = driver.chromium.launch(executable_path=program, args=[rules])
-        yield browser
-        browser.close()
 
 
 @pytest.fixture

@@ -56,11 +56,14 @@ def video_benchmark(
     if not (chunks and pictures and models):
         absent = "Not measured. `snakemake fetch fetch_models --cores 1` gets what it needs."
         return Page(_TITLE, absent, pd.DataFrame(columns=["measure"]))
+    ordered = sorted((p for p in pictures if p.suffix == ".jpg"), key=lambda p: (p.name, p))
+    videos = {name: list(own) for name, own in groupby(ordered, lambda p: p.stem[:-1])}
     with tempfile.TemporaryDirectory() as scratch:
         film = _joined(chunks, Path(scratch, "tears-of-steel.mp4"))
         own = _measured(Request([film], Path(scratch, "default"), models=models), data)
         paper = _measured(Request([film], Path(scratch, "paper"), "paper", len(_MAIN)), data)
-        own |= _corrections(Path(scratch, "default")) | _youtube(pictures, Path(scratch), models)
+        own |= _corrections(Path(scratch, "default")) | _youtube(videos, Path(scratch), models)
+        own |= _memory(list(videos.values()), Path(scratch), models)
     waits = [seconds for name, seconds in own.items() if name.startswith("seconds a correction")]
     targets = {
         "at least 235 s for the main six": own["seconds of the main six"] >= 235,
@@ -157,9 +160,7 @@ def _corrections(path: Path) -> dict[str, float]:
     return measures
 
 
-def _youtube(pictures: Sequence[Path], scratch: Path, models: Path) -> dict[str, float]:
-    ordered = sorted((p for p in pictures if p.suffix == ".jpg"), key=lambda p: (p.name, p))
-    videos = {name: list(own) for name, own in groupby(ordered, lambda p: p.stem[:-1])}
+def _youtube(videos: dict[str, list[Path]], scratch: Path, models: Path) -> dict[str, float]:
     truth = pd.factorize(np.array([name.rpartition("_")[0] for name in videos]))[0]
     shots, rng, measures = list(videos.values()), np.random.default_rng(0), {}
     request = Request([_faded(shots, scratch / "youtube.mp4")], scratch / "youtube", models=models)
@@ -179,13 +180,17 @@ def _youtube(pictures: Sequence[Path], scratch: Path, models: Path) -> dict[str,
                     labels[[shot_of[track] for track in person.tracks]] = person.number
                 draws.append((adjusted_rand_score(truth[chosen], labels[chosen]), len(people)))
             measures[f"ARI, {size} people"], measures[f"found, of {size}"] = np.mean(draws, axis=0)
+    return measures
+
+
+def _memory(shots: list[list[Path]], scratch: Path, models: Path) -> dict[str, float]:
+    measures = {}
     for minutes in (6, 60):
         count = 60 * minutes * _RATE // _SHOT_FRAMES
         sparse = ([] if n % 12 else shots[n // 12 % len(shots)] for n in range(count))
         film = _faded(sparse, scratch / f"{minutes}.mp4")
-        measures[f"MB, {minutes} min"] = _timed(
-            Request([film], film.with_suffix(""), models=models)
-        )[1]
+        request = Request([film], film.with_suffix(""), models=models, min_face=40)
+        measures[f"MB, {minutes} min"] = _timed(request)[1]
     return measures
 
 

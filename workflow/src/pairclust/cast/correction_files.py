@@ -55,10 +55,10 @@ class NamesFile:
         return names
 
     def pinned(self, n_tracks: int) -> dict[int, int]:
-        index, cells = ItemIndex(_ids(n_tracks + 1)), self._table.get(_PINNED, {})
+        tracks, counts = ItemIndex(_ids(n_tracks)), ItemIndex(_ids(n_tracks + 1))
         return {
-            index.row(self._table["track"][line], self.path, line): index.row(then, self.path, line)
-            for line, then in cells.items()
+            tracks.row(self._table["track"][n], self.path, n): counts.row(then, self.path, n)
+            for n, then in self._table.get(_PINNED, {}).items()
             if then
         }
 
