@@ -23,7 +23,7 @@ _TRACKS, _PER_TRACK, _SAMPLED_TRACKS = 385, 5, 10
 _METHOD = (
     "Faces of 2,500 pixels, in simulated tracks of 5 made from the ORL photographs, centred and of "
     "unit length. A face's track may not code it, and eq. (5) has no E, which the other solvers "
-    "lack. The default alpha_z is 5. **Every solver has one thread**, and its CPU time includes the "
+    "lack. The default alpha_z is 5. **Every solver has one thread**, and its CPU time has the "
     f"Gram matrix. The others code {_SAMPLED_TRACKS} tracks; their setup counts once and the rest "
     "in proportion. The excess is a solver's objective over ours on the same faces, less 1."
 )
