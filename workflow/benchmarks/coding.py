@@ -41,7 +41,9 @@ def coding_benchmark(size: float, seed: int) -> Page:
     solvers = {"scikit-learn, LARS": _lars, "scikit-learn, coordinate descent": _descent}
     solvers |= {"SPAMS": _spams} if find_spec("spams") else {}
     with serial_libraries(), warnings.catch_warnings(action="ignore"):
-        sparse_code(X[sample], n_jobs=1)  # Loads the compiled code.
+        sparse_code(X[sample], n_jobs=1)  # Loading a solver's code is not timed.
+        for solve in solvers.values():
+            _by_track(solve, X[sample], sample[:_PER_TRACK], 1)
         for alpha_z in (5, 20):
             weight, started = alpha_z / (2 * dictionary.coherence()), time.process_time()
             ours = sparse_code(X, links, n_jobs=1, lambda_z=weight, lambda_e=None)
