@@ -219,6 +219,13 @@ def test_items_are_placed_skipped_renamed_and_taken_back():
     assert (questions.constraints.n_known, questions.share_moved) == (990, 0)
 
 
+def test_moving_an_item_leaves_its_clear_group_where_it_is():
+    questions = Questions(X, labels=[row // 15 if row % 15 == 0 else None for row in range(45)])
+    questions.groups()
+    questions.place(3, 1)
+    assert sorted(dict(questions.groups())[1]) == [3, *range(15, 30)]
+
+
 def test_the_share_moved_counts_the_items_that_changed_group():
     questions = Questions(X, labels=CLASSES)
     for row in range(10):

@@ -108,7 +108,7 @@ class LabelFile:
     def save(self, labels: Labels) -> None:
         if _content(self.path) != self._seen:
             raise ValueError(f"{self.path} was changed by another program; start ask again")
-        rows = [map(protected, row) for row in zip(self._ids, labels, strict=True) if row[1]]
+        rows = [map(protected, (a, b)) for a, b in zip(self._ids, labels, strict=True) if b]
         with replacing(self.path) as scratch, warnings.catch_warnings(action="ignore"):
             scratch.write_bytes("".join(map(csv_line, [("id", "label"), *rows])).encode())
             for name, read in zip(labels, read_labels(scratch, self._ids), strict=True):

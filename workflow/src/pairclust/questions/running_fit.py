@@ -45,8 +45,8 @@ class RunningFit:
     def step(self, links: Constraints) -> None:
         """EM cannot found or join clusters, so it restarts where settled replies demand that."""
         evidence = Evidence.of(links, self._error_rate)
-        too_few = len(evidence.anchors) > self.chances.shape[1]
-        self._fit(evidence, self._mended(evidence.groups) if too_few else self.clusters)
+        breaks_rules = len(evidence.groups.broken_by(self.clusters)) > 0
+        self._fit(evidence, self._mended(evidence.groups) if breaks_rules else self.clusters)
         known = settled(evidence.groups, evidence.votes, self.clusters)[0]
         if len(known.broken_by(self.clusters)) > self._broken:
             self._fit(evidence, self._mended(known))
@@ -72,7 +72,8 @@ class RunningFit:
     def _mended(self, known: Blocks) -> IntArray:
         """Each group takes its likeliest cluster that no cannot-link bars, or founds one.
 
-        Any other item follows the nearest linked item of its own cluster.
+        Other items follow the nearest linked item of their cluster, if that has founded one or all
+        its linked items have left. So moving one item moves no more than the model would.
         """
         old, linked = self.clusters, np.flatnonzero(known.linked)
         known = known.subset(linked)
@@ -83,11 +84,12 @@ class RunningFit:
         for group in np.argsort(-shares.max(axis=1), kind="stable"):
             taken = colours[apart.indices[slice(*apart.indptr[group : group + 2])]]
             claims = np.r_[shares[group], np.full(spare, _LEAST_SHARE)]
-            claims[taken[taken >= 0]] = -1
+            claims[taken[taken >= 0]] -= 2 * len(old)
             colours[group] = claims.argmax()
         gaps = euclidean_distances(self.points, self.points[linked], squared=True)
         gaps[old[:, None] != old[linked]] = np.inf
-        new = np.where(np.isin(old, old[linked]), colours[known.labels][gaps.argmin(axis=1)], old)
+        new = colours[known.labels][gaps.argmin(axis=1)]
+        new = np.where(np.isin(old, old[linked]) & ((new >= k) | ~np.isin(old, colours)), new, old)
         new[linked] = colours[known.labels]
         return np.unique(new, return_inverse=True)[1]
 
