@@ -43,10 +43,10 @@ detector; each takes the person of most boxes centred in it, if there are two or
 shot holds one video's pictures in turn, and fades between them for half of its time. Smaller
 casts are 20 random choices of its people. The ARI is over shots, and one that is not recognised
 counts as a person of its own. Memory is measured on 6 and 60 minutes of such film, with a face in
-every twelfth shot. A correction is timed to the rendered page,
-on the tracks of Tears of Steel repeated as further films.
+every twelfth shot. A correction is timed to the rendered page, on the tracks of Tears of Steel
+repeated as further films.
 
-Which faces count as good was settled while looking at both films, so neither is held out."""
+The rules for good faces and for distances were chosen on both films, so neither is held out."""
 
 
 def video_benchmark(
@@ -79,8 +79,9 @@ def video_benchmark(
         "a correction in under a second, in one film": waits[0] < 1,
         "a correction in under a second, in the longest series": waits[-1] < 1,
     }
-    table = pd.DataFrame({"default": own, "paper": paper}, dtype=object).rename_axis("measure")
-    return Page(_TITLE, _METHOD, table.reset_index(), list(targets.items()))
+    rows = [(name, value, paper.get(name, "")) for name, value in own.items()]
+    table = pd.DataFrame(rows, columns=["measure", "default", "paper"], dtype=object)
+    return Page(_TITLE, _METHOD, table, list(targets.items()))
 
 
 def scores(folder: Path, data: Path) -> dict[str, Any]:
@@ -179,7 +180,7 @@ def _youtube(videos: dict[str, list[Path]], scratch: Path, models: Path) -> dict
                 for person in reversed(people):
                     labels[[shot_of[track] for track in person.tracks]] = person.number
                 draws.append((adjusted_rand_score(truth[chosen], labels[chosen]), len(people)))
-            measures[f"ARI, {size} people"], measures[f"found, of {size}"] = np.mean(draws, axis=0)
+            measures[f"ARI, {size} people"], measures[f"found of {size}"] = np.mean(draws, axis=0)
     return measures
 
 
