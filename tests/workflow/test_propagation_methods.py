@@ -45,7 +45,7 @@ def test_it_has_jobs_of_its_own_for_the_figures_alone(tmp_path):
     jobs = re.findall(r"Job \d+: (.*)\nReason: (.*)", text)
     assert sum("added-A%2Fb" in message for message, _ in jobs) == 3
     users = {message for message, reason in jobs if "added-A%2Fb" in reason.partition(";")[2]}
-    assert users == {f"Figure {number} of the propagation" for number in (7, 9, 10)}
+    assert users == {f"Propagation: figure{number}" for number in (7, 9, 10)}
 
 
 def test_a_wrong_argument_is_refused_before_any_job(tmp_path):

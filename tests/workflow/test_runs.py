@@ -72,7 +72,7 @@ def test_table2_from_dropped_files_and_what_reruns(tmp_path):
     assert plan(config=with_faces(clustering={"gamma": 0.5})) == clustering
     assert plan(config=with_faces(coding={"alpha_z": 9})) == clustering
     assert plan(config=with_faces(weights=[1], length_threshold=3)) == {}
-    for module, expected in (("csc", {}), ("cmvfc", clustering)):
+    for module, expected in (("csc", {}), ("subspace", clustering)):
         with (checkout / f"workflow/src/pairclust/methods/{module}.py").open("a") as source:
             source.write("# An edit.\n")
         assert plan() == expected

@@ -56,7 +56,7 @@ class Paper(NamedTuple):
             scope = "on average" if claim.on_average else "on each data set"
             text = f"Effect: {claim.measure}. It must be {claim.criterion} {scope}."
             if claim.readings > 1:
-                text += f" Judged under each reading alone, the claim {_tally(claim)}."
+                text += f" Single readings have wider intervals: it {_tally(claim)}."
             cells = {
                 "data set": rows["dataset"],
                 "effect [95% interval]": list(
@@ -87,17 +87,20 @@ class Paper(NamedTuple):
         """The claim, with what its verdict alone would hide."""
         if claim.verdict == DEPENDS:
             return f"{claim.claim} ({_tally(claim)})"
-        rows, against = self._effects(claim), FAILS if claim.verdict == HOLDS else HOLDS
-        if claim.verdict == FAILS and not claim.on_average:
-            against = FAILS
-        names = rows.loc[rows["verdict"] == against, "dataset"]
-        return claim.claim + f" ({against} on {', '.join(names)})" * (0 < len(names) < len(rows))
+        rows, notes = self._effects(claim), []
+        for word in (FAILS, HOLDS):
+            names = rows.loc[rows["verdict"] == word, "dataset"]
+            refutes = word == FAILS and not claim.on_average and len(names) < len(rows)
+            if len(names) and (word != claim.verdict or refutes):
+                where = ", ".join(names) if len(names) < 3 else f"{len(names)} sets"
+                notes.append(f"{word} on {where}")
+        return f"{claim.claim} ({'; '.join(notes)})" if notes else claim.claim
 
 
 def estimate(mean: float, low: float, high: float) -> str:
     """With the digits that the largest of the three deserves."""
     scale = max((abs(x) for x in (mean, low, high) if np.isfinite(x)), default=0.0)
-    form = f"z,.{0 if scale >= 200 else 1 if scale >= 3 else 3}f"
+    form = f"z,.{0 if scale >= 200 else 1 if scale >= 3 else 2 if scale >= 1 else 3}f"
     return "" if np.isnan(mean) else f"{mean:{form}} [{low:{form}}, {high:{form}}]"
 
 
