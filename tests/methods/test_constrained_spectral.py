@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from pairclust import ConstrainedSpectral, Constraints
-from pairclust.methods.constrained_spectral import problem
+from pairclust.methods import constrained_spectral
 
 X, TRUTH = make_blobs(150, 4, centers=8 * np.eye(4)[:3], random_state=0)
 
@@ -220,9 +220,8 @@ def test_sparse_rows_are_clustered_as_they_are():
     assert ari(topic, model.predict(counts)) == 1
 
 
-def test_items_beyond_both_samples_are_placed_and_their_pairs_judged(monkeypatch):
-    monkeypatch.setattr(problem, "SEARCHED_ITEMS", 200)
-    monkeypatch.setattr(problem, "REFINED_ITEMS", 500)
+def test_items_beyond_the_sample_are_placed_and_their_pairs_judged(monkeypatch):
+    monkeypatch.setattr(constrained_spectral, "SAMPLE", 300)
     points, truth = make_moons(1500, noise=0.06, random_state=0)
     false = np.flatnonzero(truth == 0)[-1], np.flatnonzero(truth == 1)[-1]
     links = true_pairs(truth, 400).with_pairs([false])
