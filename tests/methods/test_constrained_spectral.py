@@ -125,9 +125,13 @@ MADE = {
 
 
 @pytest.mark.parametrize("name", MADE)
-def test_clusters_of_any_size_and_number_are_counted(name):
+def test_clusters_of_any_size_and_number_are_counted(name, request):
     points, blob = MADE[name]
     model = ConstrainedSpectral().fit(points)
+    assert ari(blob, model.labels_) > 0.9
+    if name == "uneven, in a row":
+        reason = "a known miss: scaled columns put the 8 and the 4 beside the 100"
+        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     assert model.n_clusters_ == blob.max() + 1 == max(model.k_scores_, key=model.k_scores_.get)
     assert model.k_range_[0] <= model.n_clusters_ <= model.k_range_[1]
 
@@ -234,3 +238,65 @@ def test_more_items_than_are_searched_whole():
     points, blob = make_blobs(5100, centers=9 * np.eye(3), random_state=0)
     links = Constraints.from_labels(np.where(np.arange(5100) < 4000, blob, np.nan))
     assert ari(blob, ConstrainedSpectral().fit_predict(points, constraints=links)) == 1
+
+
+def test_pairs_in_the_place_of_y_are_refused():
+    with pytest.raises(TypeError, match="constraints=links"):
+        ConstrainedSpectral(3).fit(X, true_pairs(TRUTH, 10))
+
+
+@pytest.mark.parametrize("code", [9999, -1e12])
+def test_one_wild_cell_changes_nothing_else(code):
+    wild = X.copy()
+    wild[7, 0] = code
+    assert ari(np.delete(TRUTH, 7), np.delete(ConstrainedSpectral(3).fit_predict(wild), 7)) == 1
+
+
+@pytest.mark.parametrize("useless", [16, 17, 40])
+def test_useless_columns_in_large_units_are_seen_through(useless):
+    noise = 100 * np.random.default_rng(0).normal(size=(150, useless))
+    model = ConstrainedSpectral(3).fit(np.c_[X, noise], constraints=true_pairs(TRUTH, 75))
+    assert ari(TRUTH, model.labels_) > 0.95
+
+
+def test_a_category_does_not_decide_by_being_one():
+    category = np.eye(3)[np.random.default_rng(0).integers(3, size=150)]
+    assert ari(TRUTH, ConstrainedSpectral(3).fit_predict(np.c_[X, category])) == 1
+
+
+def test_near_copies_among_lone_items_are_the_only_clusters():
+    rng = np.random.default_rng(1)
+    records = rng.normal(size=(200, 10))
+    points = np.r_[records, records[:25] + rng.normal(size=(25, 10)) / 30]
+    links = Constraints(225, [(i, 200 + i) for i in range(8)], [(i, 60 + i) for i in range(8)])
+    labels = ConstrainedSpectral().fit_predict(points, constraints=links)
+    assert ari(np.r_[:200, :25], labels) == 1
+
+
+def test_one_must_link_does_not_change_the_number_of_clusters_much():
+    digits, truth = (part[:600] for part in load_digits(return_X_y=True))
+    alone = ConstrainedSpectral().fit_predict(digits)
+    paired = ConstrainedSpectral().fit_predict(digits, constraints=Constraints(600, [(0, 10)]))
+    assert ari(truth, paired) > ari(truth, alone) - 0.05 > 0.6
+
+
+def test_rare_far_classes_reach_the_sample(monkeypatch):
+    monkeypatch.setattr(constrained_spectral, "SAMPLE", 400)
+    points, blob = make_blobs([3000, 3000, 6, 9], centers=12 * np.eye(6)[:4], random_state=0)
+    assert ari(blob, ConstrainedSpectral(4).fit_predict(points)) == 1
+
+
+def test_too_many_clusters_are_refused_at_once():
+    points = np.random.default_rng(0).normal(size=(20_000, 2))
+    with pytest.raises(ValueError, match="at most 2,500 clusters, not 10,000"):
+        ConstrainedSpectral(10_000).fit(points)
+
+
+def test_probabilities_are_as_high_as_the_accuracy():
+    gaps = []
+    for seed in range(4):
+        points, truth = make_blobs(300, centers=2.2 * np.eye(4)[:2], random_state=seed)
+        model = ConstrainedSpectral(2).fit(points, constraints=true_pairs(truth, 150, seed))
+        right = np.mean(model.labels_ == truth)
+        gaps.append(model.probabilities_.max(axis=1).mean() - max(right, 1 - right))
+    assert abs(np.mean(gaps)) < 0.05

@@ -1,13 +1,11 @@
 """The default method on pairs that may be wrong."""
 
-import warnings
-
 import numpy as np
 import pytest
-from sklearn.datasets import load_iris, load_wine, make_moons
+from sklearn.datasets import load_iris, load_wine, make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score as ari
 
-from drawn_pairs import KINDS, Request, without_contradictions
+from drawn_pairs import KINDS, Request
 from pairclust import ConstrainedLinkage, ConstrainedSpectral, Constraints
 from pairclust.constraints.errors import DoubtfulPairs, InconsistentConstraints
 
@@ -50,22 +48,70 @@ def test_one_false_must_link_does_not_join_two_large_groups():
     model = fitted(pairs, error_rate="auto")
     assert ari(CULTIVAR, model.labels_) > 0.9
     assert [list(row[:2]) for row in model.suspects_] == [pairs.ends[-1].tolist()]
-    with pytest.warns(DoubtfulPairs, match="error_rate='auto'") as caught:
-        strict = fitted(pairs)
+    with pytest.warns(DoubtfulPairs, match="1 of 65 pairs were overruled") as caught:
+        default = fitted(pairs)
     assert caught[0].message.culprits == [(*pairs.ends[-1].tolist(), "must")]
+    assert ari(CULTIVAR, default.labels_) > 0.9
+    strict = fitted(pairs, error_rate=0)
     assert (strict.violations_, strict.suspects_, strict.error_rate_) == ([], [], 0)
 
 
-def test_a_strict_fit_refuses_contradictions_and_warns_of_the_rest():
+def test_rules_refuse_the_contradictions_that_the_default_overrules():
     pairs = drawn("random", 2, 0.05)
     with pytest.raises(InconsistentConstraints, match="error_rate='auto'"):
-        fitted(pairs)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        fitted(without_contradictions(pairs, len(WINE)))
-    (doubt,) = (entry.message for entry in caught if entry.category is DoubtfulPairs)
-    for a, b, kind in doubt.culprits:
-        assert (CULTIVAR[a] == CULTIVAR[b]) != (kind == "must")
+        fitted(pairs, error_rate=0)
+    with pytest.warns(DoubtfulPairs) as caught:
+        model = fitted(pairs)
+    culprits = caught[0].message.culprits
+    assert sorted(row[:2] for row in culprits) == model.violations_
+    assert (
+        np.mean([(CULTIVAR[a] == CULTIVAR[b]) != (kind == "must") for a, b, kind in culprits]) > 0.8
+    )
+    assert ari(CULTIVAR, model.labels_) > 0.96
+
+
+BLOBS, BLOB = make_blobs([60] * 3, centers=9 * np.eye(3), shuffle=False, random_state=0)
+CORRECTIONS = {
+    "one": ([(0, 60)], []),
+    "a chain": ([(0, 1), (1, 61), (61, 62), (62, 63)], []),
+    "of both kinds": ([(0, 60), (61, 120)], [(5, 6), (130, 131)]),
+    "a dozen": ([(i, 60 + i) for i in range(12)], []),
+}
+
+
+@pytest.mark.parametrize("k", [3, None])
+@pytest.mark.parametrize("true_pairs", [0, 40])
+@pytest.mark.parametrize("name", CORRECTIONS)
+def test_corrections_hold_and_move_only_their_own_items(name, true_pairs, k):
+    must, cannot = CORRECTIONS[name]
+    others = np.flatnonzero(np.arange(180) % 60 >= 20)
+    ends = np.random.default_rng(0).permutation(others)[: 2 * true_pairs].reshape(-1, 2)
+    same = np.equal(*BLOB[ends.T])
+    links = Constraints(180, ends[same], ends[~same]).with_pairs(must, cannot)
+    model = ConstrainedSpectral(k).fit(BLOBS, constraints=links)
+    assert model.violations_ == []
+    assert ari(BLOB[others], model.labels_[others]) == 1
+
+
+def test_a_contradiction_costs_one_pair_and_leaves_a_correction_standing():
+    links = Constraints(180, [(0, 60), (10, 11), (11, 12)], [(10, 12)])
+    with pytest.warns(DoubtfulPairs):
+        assert ConstrainedSpectral(3).fit(BLOBS, constraints=links).violations_ == [(10, 12)]
+
+
+def test_each_persons_reliability_is_the_share_of_their_right_answers():
+    rng = np.random.default_rng(0)
+    ends = rng.permuted(np.tile(np.arange(178), (400, 1)), axis=1)[:, :2]
+    who = np.where(np.arange(400) % 2, "hasty", "careful")
+    true = np.equal(*CULTIVAR[ends.T])
+    same = true | (rng.random(400) < np.where(who == "hasty", 0.4, 0.03))
+    answers = {"a": ends[:, 0], "b": ends[:, 1], "same": same, "who": who}
+    model = ConstrainedSpectral(3).fit(
+        WINE, constraints=Constraints.from_frame(answers, range(178))
+    )
+    right = {name: np.mean((same == true)[who == name]) for name in ("careful", "hasty")}
+    assert model.reliability_ == pytest.approx(right, abs=0.03)
+    assert ari(CULTIVAR, model.labels_) > 0.94
 
 
 @pytest.mark.filterwarnings("error")

@@ -32,10 +32,7 @@ from pairclust.methods.inputs import checked_views
 
 SAMPLE = 4000
 NEIGHBOURS = 12
-PARTS = (
-    *("spaces", "Gaussians", "CurvedGaussians", "KernelRidge", "weights"),
-    *("Ward's linkage", "average linkage", "spectral starts", "steered starts"),
-)
+PARTS = "spaces", "Gaussians", "kernel regression", "weights", "trees", "steered starts"
 """What the benchmark's ablation can name in ``_without``."""
 
 
@@ -151,7 +148,7 @@ class ConstrainedSpectral(ConstrainedClusterer):
         evidence, prints = Evidence.of(links, self.error_rate), fingerprints(views)
         self._prints, self._first_copies = np.unique(prints, return_index=True)
         rows, places = distinct_items(views, prints, evidence, self.n_clusters or 0)
-        evidence = evidence.subset(rows)
+        evidence = evidence.subset(rows).anchored()
         priors, doubt, overlap = self._priors(views, rows, evidence, rng)
         posterior = Posterior(evidence, priors, overlap, more=self.n_clusters is None)
         labels, self._share = in_order_of_appearance(posterior.clusters[places]), posterior.share
@@ -183,7 +180,9 @@ class ConstrainedSpectral(ConstrainedClusterer):
         experts.learn_labels(known.labels(k))
         found = search(experts, known, k, draw_seed(rng))
         self._predictor, self.k_scores_ = Predictor(found, some), found.scores
-        weights = np.bincount(experts.views(found.best.k), found.best.weights, len(views))
+        weights = np.bincount(
+            [spaces[i].view for i, _ in experts.each], found.best.weights, len(views)
+        )
         self.view_weights_ = weights / weights.sum()
         others = np.delete(np.arange(len(rows)), chosen)
         parts = zip(self._predictor.fitted, self._predictor(views, rows[others]), strict=True)

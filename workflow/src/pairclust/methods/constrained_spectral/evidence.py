@@ -26,6 +26,8 @@ class Evidence:
     listed: Votes
     """The pairs that were given one by one. Those of confidence 1 are among the rules."""
     error_rate: float | str | None
+    anchors: IntArray
+    """Groups that all exclude each other, as labels do. The i-th is fixed in cluster i."""
 
     @classmethod
     def of(cls, links: Constraints, error_rate: float | str | None) -> Self:
@@ -37,7 +39,9 @@ class Evidence:
         labelled = len(blocks.cannot) == count * (count - 1) // 2
         tracks = np.arange(links.n_items) if labelled else blocks.labels
         listed = votes + replace(given.votes, confidence=np.ones(len(given.votes)))
-        return cls(known_blocks(rules.propagate()), tracks, listed, error_rate)
+        return cls(
+            known_blocks(rules.propagate()), tracks, listed, error_rate, tracks[:0]
+        ).anchored()
 
     def subset(self, items: IntArray) -> Self:
         """On these items, with groups and pairs in an order that follows only theirs."""
@@ -49,7 +53,12 @@ class Evidence:
         listed = self.listed.renumbered(places)
         listed = listed[np.lexsort((listed.confidence, listed.same, *listed.pairs.T))]
         groups = Blocks(rank[kept.labels], no_pairs(), cannot)
-        return replace(self, groups=groups, tracks=self.tracks[items], listed=listed)
+        numbers = np.full(self.groups.count, -1)
+        numbers[self.groups.labels[items]] = groups.labels
+        anchors = numbers[self.anchors]
+        return type(self)(
+            groups, self.tracks[items], listed, self.error_rate, anchors[anchors >= 0]
+        )
 
     @cached_property
     def votes(self) -> Votes:
@@ -66,9 +75,8 @@ class Evidence:
         """How much each item counts. A track is one observation, however long it is."""
         return 1 / np.bincount(self.tracks)[self.tracks]
 
-    @cached_property
-    def anchors(self) -> IntArray:
-        """Groups that all exclude each other, as labels do. The i-th is fixed in cluster i."""
+    def anchored(self) -> Self:
+        """With a greedy clique of the cannot-links as its anchors."""
         graph = pair_matrix(self.groups.cannot, self.groups.count)
         free = np.lexsort((-self.groups.sizes, -np.diff(graph.indptr)))[: graph.nnz]
         chosen = []
@@ -76,7 +84,7 @@ class Evidence:
             chosen.append(free[0])
             others = graph.indices[slice(*graph.indptr[free[0] : free[0] + 2])]
             free = free[np.isin(free, others, kind="table")]
-        return np.array(chosen, dtype=np.int64)
+        return replace(self, anchors=np.array(chosen, dtype=np.int64))
 
     def labels(self, k: int | None = None) -> IntArray:
         """The cluster in which each item is fixed, of the first ``k``; or -1."""

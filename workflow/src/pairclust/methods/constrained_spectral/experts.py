@@ -12,14 +12,11 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from scipy.special import softmax
 
-from pairclust.core.pca import principal_axes
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.neighbours import nearest_neighbours, neighbour_graph
 from pairclust.methods.constrained_spectral.spaces import Space
 
-MANY_CLUSTERS = 50
-"""Past this, a covariance and an eigenvector for each cluster cost too much."""
-_FOLDS, _CURVED_DIMENSIONS, _MOST_LABELS = 8, 16, 1000
+_FOLDS, _MOST_LABELS = 8, 1000
 
 Expert = tuple[int, Callable[..., FloatArray]]
 """The number of its space, and its prediction from each item's share in each cluster."""
@@ -61,89 +58,37 @@ class Gaussians:
     """
 
     def __init__(self, points: FloatArray, bundles: IntArray) -> None:
-        self._centre = points.mean(axis=0)
-        folds = bundles % _FOLDS
-        order = np.argsort(folds, kind="stable")
-        ranks = np.arange(len(folds)) - np.searchsorted(folds[order], folds[order])
-        self._places = folds, ranks[np.argsort(order)]
-        self._rows = self._by_fold(self._features(points))
-        rows = self._by_fold(self._coordinates(points))
-        self._squares = rows.mT @ rows
-        self._ridge = 1e-6 * np.mean(rows**2) + 1e-100
+        self._centre, folds = points.mean(axis=0), bundles % _FOLDS
+        self._places = (
+            folds,
+            np.eye(_FOLDS, dtype=int)[folds].cumsum(axis=0)[range(len(folds)), folds],
+        )
+        self._rows = self._by_fold(points - self._centre)
+        self._squares = self._rows.mT @ self._rows
         # A column of whole steps is known only to a step: Sheppard's variance of rounding.
         gaps = np.diff(np.sort(points, axis=0), axis=0)
         steps = np.where(gaps > 0, gaps, gaps.max(axis=0)).min(axis=0)
-        self._rounding = self._project(np.diag(steps)) / np.sqrt(12)
+        self._ridge = steps**2 / 12 + 1e-6 * np.mean(self._rows**2) + 1e-100
 
     def __call__(self, members: FloatArray, points: FloatArray | None = None) -> FloatArray:
         parts = self._by_fold(members)
-        moments = [parts.sum(axis=1), parts.mT @ self._rows, self._squares]
-        if points is None:
-            slopes, offsets = self._fitted(*(part.sum(axis=0) - part for part in moments))
-            scores = (self._rows @ slopes + offsets[:, None])[self._places]
-        else:
-            slopes, offsets = self._fitted(*(part.sum(axis=0)[None] for part in moments))
-            scores = self._features(points) @ slopes[0] + offsets[0]
-        return np.log(softmax(scores, axis=1) + 1e-4)
-
-    def _project(self, rows: FloatArray) -> FloatArray:
-        return rows
-
-    def _coordinates(self, points: FloatArray) -> FloatArray:
-        return self._project(points - self._centre)
-
-    _features = _coordinates
+        sizes, sums, squares = (
+            moment.sum(axis=0) - moment if points is None else moment.sum(axis=0)[None]
+            for moment in (parts.sum(axis=1)[:, None] + 1e-9, self._rows.mT @ parts, self._squares)
+        )
+        means, count, width = sums / sizes, sizes.sum(axis=2, keepdims=True), squares.shape[1]
+        scatter = squares - means @ sums.mT
+        # The covariance is shrunk to a sphere by one item a dimension.
+        sphere = np.maximum(np.linalg.trace(scatter), 0)[:, None, None] / count * np.eye(width)
+        slopes = np.linalg.solve((scatter + sphere) / (count + width) + np.diag(self._ridge), means)
+        rows = self._rows if points is None else points - self._centre
+        scores = rows @ slopes + np.log(sizes + 1e-3) - (means * slopes).sum(1, keepdims=True) / 2
+        return np.log(softmax(scores[self._places if points is None else 0], axis=1) + 1e-4)
 
     def _by_fold(self, rows: FloatArray) -> FloatArray:
         padded = np.zeros((_FOLDS, self._places[1].max() + 1, rows.shape[1]))
         padded[self._places] = rows
         return padded
-
-    def _pooled(self, sizes: FloatArray, sums: FloatArray, squares: FloatArray) -> FloatArray:
-        """The covariance within clusters, shrunk to a sphere by one item a dimension."""
-        count, width = sizes.sum(axis=1)[:, None, None] + 1e-9, squares.shape[1]
-        scatter = squares - (sums / (sizes[..., None] + 1e-9)).mT @ sums
-        sphere = np.maximum(np.linalg.trace(scatter), 0)[:, None, None] / count
-        pooled = (scatter + sphere * np.eye(width)) / (count + width)
-        return pooled + self._rounding.T @ self._rounding + self._ridge * np.eye(width)
-
-    def _fitted(
-        self, sizes: FloatArray, sums: FloatArray, squares: FloatArray
-    ) -> tuple[FloatArray, FloatArray]:
-        means = (sums / (sizes[..., None] + 1e-9)).mT
-        slopes = np.linalg.solve(self._pooled(sizes, sums, squares), means)
-        return slopes, np.log(sizes + 1e-3) - (means * slopes).sum(axis=1) / 2
-
-
-class CurvedGaussians(Gaussians):
-    """With a covariance each, on the leading principal axes: quadratic discriminant analysis."""
-
-    def __init__(self, points: FloatArray, bundles: IntArray) -> None:
-        self._axes = principal_axes(points - points.mean(axis=0), _CURVED_DIMENSIONS)[1]
-        super().__init__(points, bundles)
-
-    def _project(self, rows: FloatArray) -> FloatArray:
-        return rows @ self._axes
-
-    def _features(self, points: FloatArray) -> FloatArray:
-        rows = self._coordinates(points)
-        return np.c_[rows, (rows[:, None] * rows[..., None]).reshape(len(rows), -1)]
-
-    def _fitted(
-        self, sizes: FloatArray, sums: FloatArray, squares: FloatArray
-    ) -> tuple[FloatArray, FloatArray]:
-        width = squares.shape[1]
-        firsts, seconds = sums[..., :width], sums[..., width:].reshape(*sizes.shape, width, width)
-        means = firsts / (sizes[..., None] + 1e-9)
-        scatters = seconds - firsts[..., None] * means[..., None, :]
-        prior = 2 * width * self._pooled(sizes, firsts, squares)[:, None]
-        covariances = (scatters + prior) / (sizes + 2 * width)[..., None, None]
-        covariances += self._rounding.T @ self._rounding
-        precisions = np.linalg.inv(covariances)
-        linear = (precisions @ means[..., None])[..., 0]
-        spread = (linear * means).sum(axis=2) + np.linalg.slogdet(covariances)[1]
-        slopes = np.concatenate([linear, -precisions.reshape(*sizes.shape, -1) / 2], axis=2)
-        return slopes.mT, np.log(sizes + 1e-3) - spread / 2
 
 
 class KernelRidge:
@@ -171,7 +116,7 @@ class KernelRidge:
     def __call__(self, members: FloatArray, points: FloatArray | None = None) -> FloatArray:
         scores = self._fitted if points is None else self._regression(points)
         # It knows nothing of the clusters without a label, so it lets them equal its favourite.
-        scores = 10 * (scores - scores.max(axis=1, keepdims=True))
+        scores = 20 * (scores - scores.max(axis=1, keepdims=True))
         return np.pad(scores, ((0, 0), (0, members.shape[1] - scores.shape[1])))
 
     def _kernel(self, points: FloatArray, gamma: float) -> FloatArray:
@@ -195,26 +140,17 @@ class Experts:
         self.spaces, self.bundles, self.without = spaces, bundles, without
         self.points = [space(views) for space in spaces]
         self.neighbours = [Neighbours(points, bundles, n_neighbors) for points in self.points]
-        self._each: list[Expert] = [*enumerate(self.neighbours)]
-        self._each += enumerate(Gaussians(points, bundles) for points in self.points)
-        firsts = np.unique([space.view for space in spaces], return_index=True)[1]
-        self._curved: list[Expert] = [(i, CurvedGaussians(self.points[i], bundles)) for i in firsts]
-        self.regression: list[Expert] = []
+        self.each: list[Expert] = [*enumerate(self.neighbours)]
+        if "Gaussians" not in without:
+            self.each += enumerate(Gaussians(points, bundles) for points in self.points)
 
     def learn_labels(self, labels: IntArray) -> None:
-        """Fit the regression in the space that suits it best. -1 is no label."""
-        fits = enumerate(KernelRidge(points, labels) for points in self.points)
-        self.regression = [min(fits, key=lambda fit: fit[1].error)] if labels.max() > 0 else []
+        """Add the regression, in the space that suits it best. -1 is no label."""
+        if labels.max() > 0 and "kernel regression" not in self.without:
+            fits = enumerate(KernelRidge(points, labels) for points in self.points)
+            self.each.append(min(fits, key=lambda fit: fit[1].error))
 
     def __call__(self, members: FloatArray, views: list[Any] | None = None) -> FloatArray:
         """Log probabilities by expert, item and cluster: of the new rows ``views``, if given."""
         points = [None if views is None else space(views) for space in self.spaces]
-        return np.array([expert(members, points[i]) for i, expert in self._for(members.shape[1])])
-
-    def views(self, k: int) -> list[int]:
-        """The view that each expert reads."""
-        return [self.spaces[i].view for i, _ in self._for(k)]
-
-    def _for(self, k: int) -> list[Expert]:
-        experts = self._each + self.regression + (self._curved if k <= MANY_CLUSTERS else [])
-        return [each for each in experts if type(each[1]).__name__ not in self.without]
+        return np.array([expert(members, points[i]) for i, expert in self.each])

@@ -1,5 +1,7 @@
 """One run of expectation-maximisation, from one start."""
 
+from typing import Self
+
 import numpy as np
 from scipy.optimize import linear_sum_assignment, minimize
 
@@ -9,7 +11,7 @@ from pairclust.methods.constrained_spectral.evidence import Evidence
 from pairclust.methods.constrained_spectral.experts import Experts
 
 MISLEADING = 0.01
-SHARES = np.array([0.002, 0.01, 0.04, 0.12, 0.25, 0.45, 0.7, 0.95])
+SHARES = np.array([0.0005, 0.006, 0.04, 0.12, 0.25, 0.45, 0.7, 0.95])
 """The share of the items that the features misplace: during EM, and the values tried after it."""
 _SHARPNESS, _OWN_ITEMS = 3, 6
 
@@ -32,10 +34,16 @@ class Mixture:
         self.labels = matched(labels, evidence.labels(k), k)
         self.members = self.priors = np.eye(k)[self.labels]
         """Each item's share in each cluster, from which the experts learn; their prediction."""
-        self.weights = np.full(len(experts.views(k)), 1 / len(experts.views(k)))
+        self.weights = np.full(len(experts.each), 1 / len(experts.each))
         self.beliefs = Beliefs(evidence, k)
         self.settled = False
         self._told: FloatArray | None = None
+
+    def distrusting(self) -> Self:
+        """Begin at the error rate that the start shows, so that useless pairs leave it alone."""
+        self.beliefs.together = np.equal(*self.labels[self.beliefs.votes.pairs.T]) * 1.0
+        self.beliefs.learn_rates()
+        return self
 
     def step(self) -> None:
         """Refit the experts and their weights, then the beliefs and the error rates."""

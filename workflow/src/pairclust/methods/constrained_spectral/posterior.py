@@ -59,22 +59,25 @@ class Posterior:
     def __init__(self, evidence: Evidence, priors: FloatArray, overlap: float, more: bool) -> None:
         self._linked = linked = np.flatnonzero(evidence.linked if evidence.linked.any() else [1])
         self.beliefs = beliefs = Beliefs(evidence.subset(linked), priors.shape[1])
-        self._overlap, self._more, some, votes = overlap, more, priors[linked], beliefs.votes
+        self._more, some, votes = more, priors[linked], beliefs.votes
         for _ in range(6):
             beliefs(blurred(some, MISLEADING), 3)
             beliefs.learn_rates()
         fits, learnt = self._fits(some), beliefs.rates
-        self.share = float(softmax(fits) @ SHARES)
+        usual = -1.5 * abs(np.log(SHARES / (SHARES[0] + 3 * overlap)))
+        self.share = share = _mean_share(fits + usual)
         self.chances = blurred(priors, self.share)
         self.held = votes.unrated & (votes.who < 0) & (evidence.error_rate is None)
         if self.held.any():
             beliefs.rates = np.where(self.held, _STRAY_RATE, learnt)
-            odds = _HOLDING_ODDS + logsumexp(self._fits(some)) - logsumexp(fits)
+            strict = self._fits(some)
+            odds, share = _HOLDING_ODDS + logsumexp(strict) - logsumexp(fits), _mean_share(strict)
             beliefs.rates[:, self.held] = _STRAY_RATE**2  # Firm enough to move a few items.
             # Bethe's likelihood is blind to a contradiction round a cycle, so those are counted.
-            if odds + np.log(USUAL_RATE) * votes[self.held].broken_by(self._decoded()[1]).sum() < 0:
-                self.held[:], beliefs.rates = False, learnt
-        believed, colours = self._decoded(insist=True)
+            broken = votes[self.held].broken_by(self._decoded(blurred(some, share))[1]).sum()
+            if odds + broken * np.log(USUAL_RATE) < 0:
+                self.held[:], beliefs.rates, share = False, learnt, self.share
+        believed, colours = self._decoded(blurred(some, share), insist=True)
         self.chances[linked] = normalised(believed)[0]
         self.clusters = self.chances.argmax(axis=1)
         self.clusters[linked] = colours
@@ -82,19 +85,18 @@ class Posterior:
             self._fill_empty(evidence)
 
     def _fits(self, priors: FloatArray) -> FloatArray:
-        """For each share of misplaced items, its log-likelihood and a log prior by the overlap."""
-        fits = -1.5 * abs(np.log(SHARES / (SHARES[0] + 2 * self._overlap)))
-        for place, share in enumerate(SHARES):
+        """The log-likelihood of the pairs, for each share of items that the features misplace."""
+        fits = []
+        for share in SHARES:
             self.beliefs(blurred(priors, share), 5)
-            fits[place] += self.beliefs.log_likelihood
-        return fits
+            fits.append(self.beliefs.log_likelihood)
+        return np.array(fits)
 
-    def _decoded(self, insist: bool = False) -> tuple[FloatArray, IntArray]:
+    def _decoded(self, priors: FloatArray, insist: bool = False) -> tuple[FloatArray, IntArray]:
         """The linked items' log chances, and clusters that keep the rules and the held pairs."""
         groups, votes = self.beliefs.evidence.groups, self.beliefs.votes[self.held]
         ends = np.r_[groups.cannot, groups.labels[votes.pairs]]
         weights = np.r_[np.full(len(groups.cannot), len(votes) + 1), 1 - 2 * votes.same]
-        priors = self.chances[self._linked]
         believed = np.maximum(self.beliefs.restarted()(priors, 30), -1e9)
         # Where two must-linked items are torn between their clusters, both choose the same.
         colours = (believed - np.linspace(0, 0.02, priors.shape[1]) * self.held.any()).argmax(1)
@@ -117,6 +119,10 @@ class Posterior:
             if len(movable := np.flatnonzero((np.bincount(colours)[colours] > 1) & free)):
                 colours[movable[self.chances[groups.firsts[movable], empty].argmax()]] = empty
         self.clusters = colours[groups.labels]
+
+
+def _mean_share(fits: FloatArray) -> float:
+    return float(np.exp(softmax(fits) @ np.log(SHARES)))
 
 
 def _descended(

@@ -9,13 +9,12 @@ from pairclust.constraints.votes import Votes
 from pairclust.core.pca import principal_components
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.methods.constrained_spectral.beliefs import USUAL_RATE
-from pairclust.methods.constrained_spectral.experts import MANY_CLUSTERS
 from pairclust.methods.constrained_spectral.mixture import SHARES, Mixture
-from pairclust.methods.constrained_spectral.starts import Starts, contracted
+from pairclust.methods.constrained_spectral.starts import MANY_CLUSTERS, Starts, contracted
 
-_MODULARITY, _SILHOUETTE, _BALANCE, _GAP, _CONSENSUS, _CUT = 35, 45, 10, 12, 10, 5
-"""The weights of the log prior."""
-_TAIL = 6
+OF_COUNT, _OF_PARTITION = (35, 45, 10, 12, 0), (35, 25, 10, 0, 5)
+"""The weights of ``Score.structure`` in the log prior of k, and of a partition given k."""
+_CONSENSUS, _TAIL = 10, 6
 
 
 class Score:
@@ -27,32 +26,26 @@ class Score:
         self._nearest = np.ravel(self._edges.argmax(axis=1))
 
     def of_fits(self, fits: list[Mixture], rivals: list[Mixture]) -> FloatArray:
-        counts, rows = np.array([fit.k for fit in fits]), []
-        for fit in fits:
-            consensus = np.mean([_agreement(fit.labels, r.labels) for r in rivals if r.k == fit.k])
-            flows = contracted(self._edges, fit.labels)
-            cut = 1 - np.mean((flows.diagonal() + 1e-12) / (flows.sum(axis=1) + 1e-12))
-            pairs = self.pairs(fit.labels, fit.beliefs.log_likelihood)
-            others = _CONSENSUS * consensus - _CUT * np.log(cut + 0.005)
-            rows.append([pairs, self.structure(fit.labels, fit.k), others])
-        pairs, structure, others = np.transpose(rows)
-        # Consensus and the cut always favour fewer clusters, so they only compare fits of one k.
+        counts = np.array([fit.k for fit in fits])
+        terms = np.array([self.structure(fit.labels, fit.k) for fit in fits])
+        agreed = [
+            np.mean([_agreement(f.labels, r.labels) for r in rivals if r.k == f.k]) for f in fits
+        ]
         alike = np.where(np.equal.outer(counts, counts), 0, -np.inf)
-        within = structure + others - (alike + structure + others).max(axis=1)
+        within = terms @ _OF_PARTITION + _CONSENSUS * np.array(agreed)
+        between = count_prior((alike + terms @ OF_COUNT).max(axis=1), counts)
+        pairs = np.array([self.pairs(fit.labels, fit.beliefs.log_likelihood) for fit in fits])
         trust = max(fit.beliefs.trust for fit in rivals)
-        return trust * pairs + within + count_prior((alike + structure).max(axis=1), counts)
+        return trust * pairs + between + within - (alike + within).max(axis=1)
 
-    def structure(self, labels: IntArray, k: int) -> float:
-        """What the features say for a partition, and for its number of clusters."""
+    def structure(self, labels: IntArray, k: int) -> FloatArray:
+        """The modularity, silhouette, balance, gap at k, and how small the normalised cut is."""
         starts, flows = self._starts, contracted(self._edges, labels) / self._edges.sum()
         volumes, shares = flows.sum(axis=1), np.bincount(labels) / len(labels)
         apart = np.mean([silhouette(points, labels[starts.firsts]) for points in starts.points])
-        return float(
-            _MODULARITY * (flows.trace() - volumes @ volumes)
-            + _SILHOUETTE * apart
-            - _BALANCE * np.log(k * shares @ shares)
-            + _GAP * starts.gap(k)
-        )
+        cut = 1 - np.mean((flows.diagonal() + 1e-12) / (volumes + 1e-12))
+        modularity, balance = flows.trace() - volumes @ volumes, -np.log(k * shares @ shares)
+        return np.array([modularity, apart, balance, starts.gap(k), -np.log(cut + 0.005)])
 
     def pairs(self, labels: IntArray, log_likelihood: float | None = None) -> float:
         """The log-likelihood of the pairs: a fit's, or else that under these very labels."""
@@ -81,7 +74,7 @@ class Score:
         """The log Bayes factor, by BIC, of one Gaussian against 2 or k on the leading axes."""
         from sklearn.mixture import GaussianMixture  # Slow to import.
 
-        points = np.hstack(self._starts.points)
+        points = self._starts.features
         points = principal_components(points - points.mean(axis=0), 4)
         counts = 1, 2, min(k, MANY_CLUSTERS)
         mixtures = (GaussianMixture(c, covariance_type="tied", random_state=0) for c in counts)

@@ -7,12 +7,11 @@ from scipy.special import softmax
 
 from pairclust.core.threads import progress
 from pairclust.core.types import FloatArray
-from pairclust.methods.base import in_order_of_appearance
 from pairclust.methods.constrained_spectral.evidence import Evidence
-from pairclust.methods.constrained_spectral.experts import MANY_CLUSTERS, Experts
+from pairclust.methods.constrained_spectral.experts import Experts
 from pairclust.methods.constrained_spectral.mixture import Mixture, matched
-from pairclust.methods.constrained_spectral.score import Score, count_prior
-from pairclust.methods.constrained_spectral.starts import Starts, contracted
+from pairclust.methods.constrained_spectral.score import OF_COUNT, Score, count_prior
+from pairclust.methods.constrained_spectral.starts import MANY_CLUSTERS, Starts, contracted
 
 MOST_CELLS = 20_000_000
 """Of a table with a row for each searched item and a column for each cluster."""
@@ -35,8 +34,8 @@ def search(experts: Experts, evidence: Evidence, k: int | None, seed: int) -> Fo
     starts = Starts(experts, evidence, k, seed)
     score = Score(starts, evidence.listed)
     counts, quick = ([min(k, evidence.groups.count)], {}) if k else _counts(starts, score, evidence)
-    distinct = {tuple(in_order_of_appearance(s)): count for count in counts for s in starts(count)}
-    fits = [Mixture(experts, evidence, np.array(s), count) for s, count in distinct.items()]
+    fits = [Mixture(experts, evidence, s, c).distrusting() for c in counts for s in starts.plain(c)]
+    fits += [Mixture(experts, evidence, s, c) for c in counts for s in starts.steered(c)]
     going, scores = np.arange(len(fits)), np.zeros(len(fits))
     for steps, kept in _ROUNDS:
         for i in progress(going.tolist(), "fitting"):
@@ -58,7 +57,7 @@ def search(experts: Experts, evidence: Evidence, k: int | None, seed: int) -> Fo
 def _counts(starts: Starts, score: Score, evidence: Evidence) -> tuple[list[int], dict[int, float]]:
     """The numbers of clusters to fit, and a quick score of each from starts that saw no pair."""
     least, size = max(len(evidence.anchors), 1), len(starts.firsts)
-    most = min(evidence.groups.count, size - 1, MOST_CELLS // len(evidence.tracks))
+    most = min(evidence.groups.count - 1, size - 1, MOST_CELLS // len(evidence.tracks))
     if most <= least:
         return [max(least, min(evidence.groups.count, 2))], {}
     top = max(size // 3, least + 1)
@@ -68,7 +67,8 @@ def _counts(starts: Starts, score: Score, evidence: Evidence) -> tuple[list[int]
     while waiting := {int(k) for k in waiting if max(least, 2) <= k <= most} - set(terms):
         for k in progress(sorted(waiting), "estimating k"):
             terms[k] = max(
-                ((score.pairs(s), score.structure(s, k)) for s in starts.quick(k)), key=sum
+                ((score.pairs(s), score.structure(s, k) @ OF_COUNT) for s in starts.plain(k)),
+                key=sum,
             )
         counts = np.array(sorted(terms))
         pairs, structure = np.transpose([terms[k] for k in counts])

@@ -14,7 +14,7 @@ MOST_DIMENSIONS = 128
 _WILD = 0.01
 """The share of a column, at each end, that may be stray codes and typing errors."""
 _ALIKE = 3
-"""Deviations within this factor may be in one unit."""
+"""Columns whose densest quarters are within this factor in width may be in one unit."""
 
 
 @dataclass(frozen=True)
@@ -89,14 +89,16 @@ def _scaled(X: FloatArray, some: FloatArray, view: int, rescale: bool) -> list[S
     low, high = ordered[wild], ordered[-1 - wild]
     low, high = np.where(high > low, [low, high], [least[columns], most[columns]])
     ranges = high - low
-    bounds = np.array([low - ranges / 2, high + ranges / 2])
+    bounds = np.array([low - 1.5 * ranges, high + 1.5 * ranges])
     ordered = (ordered.clip(*bounds) - low) / ranges
     spreads = np.maximum(ordered.std(axis=0), 1 / len(X)) * ranges
     # A step between categories or years says less than a gap of that size between measurements.
     gaps = np.diff(ordered, axis=0)
     steps = np.where(gaps > 0, gaps, 1).min(axis=0, initial=1) * ranges
     units = np.array([np.maximum(spreads, 2 * steps), np.maximum(ranges, 3 * steps)])
-    lower, upper = np.quantile(spreads, [0.25, 0.75], method="nearest")
+    quarter = max(len(ordered) // 4, 1)
+    densest = (ordered[quarter:] - ordered[:-quarter]).min(axis=0, initial=1) * ranges + steps
+    lower, upper = np.quantile(densest, [0.25, 0.75], method="nearest")
     if not rescale:
         units = np.full((1, len(columns)), spreads.max())
     elif upper < _ALIKE * lower:

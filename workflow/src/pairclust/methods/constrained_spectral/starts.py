@@ -18,7 +18,10 @@ from pairclust.graphs.kmeans import kmeans_labels
 from pairclust.graphs.spectral import inverse_root, normalised_affinity, unit_rows
 from pairclust.methods.base import in_order_of_appearance
 from pairclust.methods.constrained_spectral.evidence import Evidence
-from pairclust.methods.constrained_spectral.experts import MANY_CLUSTERS, Experts
+from pairclust.methods.constrained_spectral.experts import Experts
+
+MANY_CLUSTERS = 50
+"""Past this, an eigenvector for each cluster costs too much."""
 
 
 def contracted(graph: sparse.csr_array, labels: IntArray) -> sparse.csr_array:
@@ -85,13 +88,15 @@ class Starts:
         self.firsts = np.unique(ties, return_index=True)[1]
         means = membership(ties, len(self.firsts)).T / np.bincount(ties)[:, None]
         self.points = [means @ each for each in points]
+        views = np.unique([space.view for space in experts.spaces], return_index=True)[1]
+        self.features = np.hstack([self.points[first] for first in views])
         edges = [expert.graph for expert in experts.neighbours]
         edges += [sum(edges[1:], edges[0]) / len(edges)] * (len(edges) > 1)
         self._graphs = [Graph(each, ties, 8 + (2 * k if k else MANY_CLUSTERS)) for each in edges]
         self.graph = self._graphs[-1]
         distances = euclidean_distances(np.hstack(self.points)).astype(np.float32)
         ward = linkage(squareform(distances, checks=False), "ward")
-        self._trees = {"Ward's linkage": ward, "average linkage": self.graph.average_linkage()}
+        self._trees = ward, self.graph.average_linkage()
         heights = ward[::-1, 2] + np.median(ward[:, 2]) / 5 + 1e-100
         self.gaps = np.r_[0, 0, -np.diff(np.log(heights))]
         """Entry k is the log ratio of Ward's merges on either side of k clusters."""
@@ -102,28 +107,20 @@ class Starts:
             return self.gaps.take(k, mode="clip")
         return np.diff(np.log(self.graph.spectrum[0].take([k - 1, k], mode="clip") + 1e-4))[0]
 
-    def quick(self, k: int) -> Iterator[IntArray]:
-        """Those that need no pair and little time."""
-        yield from self._cuts(k)
-        if k <= MANY_CLUSTERS:
-            yield self._k_means(self.graph.spectrum[1][:, :k], k, 1)
-
-    def __call__(self, k: int) -> Iterator[IntArray]:
-        groups, pairs = self._evidence.groups, self._evidence.listed
-        if k in (1, groups.count):
-            yield groups.labels * (k > 1)
+    def plain(self, k: int) -> Iterator[IntArray]:
+        """Those that see no pair."""
+        if k in (1, self._evidence.groups.count):
+            yield self._evidence.groups.labels * (k > 1)
             return
-        yield from self._cuts(k)
-        for graph in self._graphs if k <= MANY_CLUSTERS else []:
-            if "spectral starts" not in self._without:
-                yield self._k_means(graph.spectrum[1][:, :k], k, 3)
-            if pairs.same.any() and "steered starts" not in self._without:
-                yield self._k_means(graph.steered(pairs, k), k, 3)
+        if k > MANY_CLUSTERS or "trees" not in self._without:
+            yield from (cut(tree, k)[self._ties] for tree in self._trees)
+        if k <= MANY_CLUSTERS:
+            yield self._k_means(self.graph.spectrum[1][:, :k], k)
 
-    def _cuts(self, k: int) -> Iterator[IntArray]:
-        return (
-            cut(t, k)[self._ties] for name, t in self._trees.items() if name not in self._without
-        )
+    def steered(self, k: int) -> Iterator[IntArray]:
+        pairs, possible = self._evidence.listed, min(MANY_CLUSTERS + 1, self._evidence.groups.count)
+        if len(pairs) and 1 < k < possible and "steered starts" not in self._without:
+            yield from (self._k_means(graph.steered(pairs, k), k) for graph in self._graphs)
 
-    def _k_means(self, vectors: FloatArray, k: int, n_init: int) -> IntArray:
-        return kmeans_labels(unit_rows(vectors), k, np.random.default_rng([self._seed, k]), n_init)
+    def _k_means(self, vectors: FloatArray, k: int) -> IntArray:
+        return kmeans_labels(unit_rows(vectors), k, np.random.default_rng([self._seed, k]), 3)
