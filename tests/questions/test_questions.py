@@ -219,11 +219,13 @@ def test_items_are_placed_skipped_renamed_and_taken_back():
     assert (questions.constraints.n_known, questions.share_moved) == (990, 0)
 
 
-def test_moving_an_item_leaves_its_clear_group_where_it_is():
-    questions = Questions(X, labels=[row // 15 if row % 15 == 0 else None for row in range(45)])
+def test_a_moved_item_takes_only_its_nearest_neighbours_along():
+    many = make_blobs(450, centers=8 * np.eye(3), shuffle=False, random_state=0)[0]
+    questions = Questions(many, labels=[None if row % 150 else row // 150 for row in range(450)])
     questions.groups()
     questions.place(3, 1)
-    assert sorted(dict(questions.groups())[1]) == [3, *range(15, 30)]
+    nearest = np.argsort(np.linalg.norm(many - many[3], axis=1))[:12]
+    assert {3} <= set(dict(questions.groups())[1]) - set(range(150, 300)) <= set(nearest)
 
 
 def test_the_share_moved_counts_the_items_that_changed_group():

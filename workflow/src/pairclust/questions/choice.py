@@ -21,9 +21,9 @@ Pair = tuple[int, int]
 
 _RECENT = 10
 """The number of replies over which the movement of items is measured."""
-_SAMPLE = 1500
+_SAMPLE = 1200
 _CANDIDATES = 1000
-_TRIES = 3
+_TRIES, _SURE_LEAD = 2, 3
 """The most groups that a new item meets, and the lead in votes that parts two groups for good."""
 _LEAST_DOUBT = 0.3
 """Added to the model's doubt of each item, as it cannot doubt a class that it has not found."""
@@ -164,7 +164,7 @@ class Chooser:
             against = np.bincount(known.cannot[own].ravel(), leads[own].repeat(2), known.count)
             for rank, other in enumerate(_firsts(others[(placed | among)[others]], groups)):
                 lead, size = against[groups[other]], known.sizes[groups[[item, other]]].min()
-                is_weak = check and rank == 0 and lead < min(np.log2(size + 1), _TRIES)
+                is_weak = check and rank == 0 and lead < min(np.log2(size + 1), _SURE_LEAD)
                 if is_weak if lead else among[other]:
                     yield from product([item, *best_known(item)], best_known(other))
 
