@@ -219,9 +219,10 @@ def test_items_are_placed_skipped_renamed_and_taken_back():
     assert (questions.constraints.n_known, questions.share_moved) == (990, 0)
 
 
-def test_a_moved_item_takes_only_its_nearest_neighbours_along():
+@pytest.mark.parametrize("named", [(0, 150, 300), (150, 300)])
+def test_a_moved_item_takes_only_its_nearest_neighbours_along(named):
     many = make_blobs(450, centers=8 * np.eye(3), shuffle=False, random_state=0)[0]
-    questions = Questions(many, labels=[None if row % 150 else row // 150 for row in range(450)])
+    questions = Questions(many, labels=[row // 150 if row in named else None for row in range(450)])
     questions.groups()
     questions.place(3, 1)
     nearest = np.argsort(np.linalg.norm(many - many[3], axis=1))[:12]

@@ -72,8 +72,8 @@ class RunningFit:
     def _mended(self, known: Blocks) -> IntArray:
         """Each group takes its likeliest cluster that no cannot-link bars, or founds one.
 
-        Other items follow the nearest linked item of their cluster, if that has founded one or all
-        its linked items have left. So moving one item moves no more than the model would.
+        Other items follow the nearest linked item of their cluster, if that has founded one, or if
+        several have left and none stays. So moving one item does not move its cluster.
         """
         old, linked = self.clusters, np.flatnonzero(known.linked)
         known = known.subset(linked)
@@ -81,7 +81,8 @@ class RunningFit:
         priors = self._mixture.priors if self._mixture else self.chances
         shares = membership(known.labels, known.count).T @ (priors + np.eye(k)[old])[linked]
         colours, spare = np.full(known.count, -1), self._k - k if self._k else known.count
-        for group in np.argsort(-shares.max(axis=1), kind="stable"):
+        regrets = np.ptp(np.sort(np.c_[shares, np.zeros(known.count)])[:, -2:], axis=1)
+        for group in np.argsort(-regrets, kind="stable"):
             taken = colours[apart.indices[slice(*apart.indptr[group : group + 2])]]
             claims = np.r_[shares[group], np.full(spare, _LEAST_SHARE)]
             claims[taken[taken >= 0]] -= 2 * len(old)
@@ -89,7 +90,9 @@ class RunningFit:
         gaps = euclidean_distances(self.points, self.points[linked], squared=True)
         gaps[old[:, None] != old[linked]] = np.inf
         new = colours[known.labels][gaps.argmin(axis=1)]
-        new = np.where(np.isin(old, old[linked]) & ((new >= k) | ~np.isin(old, colours)), new, old)
+        lost = np.bincount(priors[linked].argmax(axis=1), minlength=k)[old] > 1
+        follows = np.isin(old, old[linked]) & ((new >= k) | (lost & ~np.isin(old, colours)))
+        new = np.where(follows, new, old)
         new[linked] = colours[known.labels]
         return np.unique(new, return_inverse=True)[1]
 
