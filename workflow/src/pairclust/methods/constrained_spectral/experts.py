@@ -41,7 +41,7 @@ class Neighbours:
         beyond = far - far[:, :1]
         width = beyond.mean(axis=1, keepdims=True) + 1e-6 * reach + 1e-100
         # The second factor lets four items be a cluster, though each has more neighbours.
-        local = np.exp(-(np.minimum(far / (reach + 1e-100), 10) ** 2) / 2) + 1e-4
+        local = np.exp(-(np.minimum(far / (reach + 1e-100), 10) ** 2) / 3) + 1e-4
         weights = np.exp(-beyond / width) * local
         weights /= weights.sum(axis=1, keepdims=True)
         return neighbour_graph(found, weights, len(self.points)), reach.ravel()

@@ -45,6 +45,12 @@ class Mixture:
         self.beliefs.learn_rates()
         return self
 
+    def run(self, steps: int) -> Self:
+        for _ in range(steps):
+            if not self.settled:
+                self.step()
+        return self
+
     def step(self) -> None:
         """Refit the experts and their weights, then the beliefs and the error rates."""
         scores = self.experts(self.members)

@@ -64,7 +64,7 @@ class Posterior:
             beliefs(blurred(some, MISLEADING), 3)
             beliefs.learn_rates()
         fits, learnt = self._fits(some), beliefs.rates
-        usual = -1.5 * abs(np.log(SHARES / (SHARES[0] + 3 * overlap)))
+        usual = -2 * abs(np.log(SHARES / (SHARES[0] + 4 * overlap)))
         self.share = share = _mean_share(fits + usual)
         self.chances = blurred(priors, self.share)
         self.held = votes.unrated & (votes.who < 0) & (evidence.error_rate is None)

@@ -15,8 +15,7 @@ from pairclust.methods.constrained_spectral.starts import MANY_CLUSTERS, Starts,
 
 MOST_CELLS = 20_000_000
 """Of a table with a row for each searched item and a column for each cluster."""
-_ROUNDS = (2, 4), (4, 1), (6, 1)
-"""Steps of EM, and how many fits go on after them."""
+_STEPS, _FINALISTS = 2, 4
 
 
 class Found(NamedTuple):
@@ -34,18 +33,21 @@ def search(experts: Experts, evidence: Evidence, k: int | None, seed: int) -> Fo
     starts = Starts(experts, evidence, k, seed)
     score = Score(starts, evidence.listed)
     counts, quick = ([min(k, evidence.groups.count)], {}) if k else _counts(starts, score, evidence)
-    fits = [Mixture(experts, evidence, s, c).distrusting() for c in counts for s in starts.plain(c)]
-    fits += [Mixture(experts, evidence, s, c) for c in counts for s in starts.steered(c)]
-    going, scores = np.arange(len(fits)), np.zeros(len(fits))
-    for steps, kept in _ROUNDS:
-        for i in progress(going.tolist(), "fitting"):
-            for _ in range(steps):
-                if not fits[i].settled:
-                    fits[i].step()
-        if len(going) > 1:
-            scores[going] = score.of_fits([fits[i] for i in going], fits)
-            going = going[np.argsort(-scores[going], kind="stable")[:kept]]
-    best, scores = fits[going[0]], np.minimum(scores - scores[going[0]], 0)
+    fits: list[Mixture] = []
+    for count in counts:
+        fits += [Mixture(experts, evidence, s, count).distrusting() for s in starts.plain(count)]
+        fits += [Mixture(experts, evidence, s, count) for s in starts.steered(count)]
+        for fit in progress([fit for fit in fits if fit.k == count], "fitting"):
+            fit.run(_STEPS)
+        # One more cluster is tried for as long as the last explained the pairs best.
+        leader = max(fits, key=lambda fit: score.pairs(fit.labels, fit.beliefs.log_likelihood))
+        if leader.k == count == counts[-1] < MANY_CLUSTERS and len(evidence.listed):
+            counts += [more for more in sorted(quick) if more > count][:1]
+    scores = score.of_fits(fits, fits)
+    going = np.argsort(-scores, kind="stable")[:_FINALISTS]
+    scores[going] = score.of_fits([fits[i].run(2 * _STEPS) for i in going], fits)
+    winner = going[scores[going].argmax()]
+    best, scores = fits[winner].run(3 * _STEPS), np.minimum(scores - scores[winner], 0)
     moved = np.array([matched(fit.labels, best.labels, max(counts)) != best.labels for fit in fits])
     table = {count: min(float(quick[count] - quick[best.k]), 0) for count in sorted(quick)}
     for count in table.keys() & counts:
