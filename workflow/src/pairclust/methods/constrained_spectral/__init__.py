@@ -180,9 +180,8 @@ class ConstrainedSpectral(ConstrainedClusterer):
         experts.learn_labels(known.labels(k))
         found = search(experts, known, k, draw_seed(rng))
         self._predictor, self.k_scores_ = Predictor(found, some), found.scores
-        weights = np.bincount(
-            [spaces[i].view for i, _ in experts.each], found.best.weights, len(views)
-        )
+        read = [spaces[i].view for i, _ in experts.each]
+        weights = np.bincount(read, found.best.weights, len(views))
         self.view_weights_ = weights / weights.sum()
         others = np.delete(np.arange(len(rows)), chosen)
         parts = zip(self._predictor.fitted, self._predictor(views, rows[others]), strict=True)
@@ -191,9 +190,8 @@ class ConstrainedSpectral(ConstrainedClusterer):
 
     def _in_columns(self, chances: FloatArray) -> FloatArray:
         """For the clusters as they are numbered. One that a pair founded has no chance here."""
-        chances = chances.take(self._columns, axis=1, mode="clip") * (
-            self._columns < chances.shape[1]
-        )
+        fitted = self._columns < chances.shape[1]
+        chances = chances.take(self._columns, axis=1, mode="clip") * fitted
         return chances / chances.sum(axis=1, keepdims=True)
 
     def _report_count(self, k: int, paired: bool) -> None:
@@ -240,8 +238,5 @@ class ConstrainedSpectral(ConstrainedClusterer):
 
 def _led_by(labels: IntArray, chances: FloatArray) -> FloatArray:
     """Where a rule overrode the beliefs, the chosen cluster and the favourite are about level."""
-    rows, best = np.arange(len(labels)), chances.argmax(axis=1)
-    rows, best, labels = (column[best != labels] for column in (rows, best, labels))
-    total = chances[rows, best] + chances[rows, labels]
-    chances[rows, labels], chances[rows, best] = 0.501 * total, 0.499 * total
-    return chances
+    chances[np.arange(len(labels)), labels] = 1.001 * chances.max(axis=1)
+    return chances / chances.sum(axis=1, keepdims=True)
