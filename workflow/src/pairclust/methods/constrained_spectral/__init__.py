@@ -26,7 +26,7 @@ from pairclust.methods.constrained_spectral.items import (
 )
 from pairclust.methods.constrained_spectral.mixture import blurred
 from pairclust.methods.constrained_spectral.posterior import Posterior, Predictor
-from pairclust.methods.constrained_spectral.search import MOST_CELLS, search
+from pairclust.methods.constrained_spectral.search import MOST_CELLS, best_fit
 from pairclust.methods.constrained_spectral.spaces import MOST_DIMENSIONS, spaces_of, stored
 from pairclust.methods.inputs import checked_views
 
@@ -178,7 +178,7 @@ class ConstrainedSpectral(ConstrainedClusterer):
         count = self.n_neighbors or int(np.clip(0.8 * len(chosen) / (k or USUAL_K), 3, NEIGHBOURS))
         experts = Experts(spaces, some, known.bundles(k), count, without)
         experts.learn_labels(known.labels(k))
-        found = search(experts, known, k, draw_seed(rng))
+        found = best_fit(experts, known, k, draw_seed(rng))
         self._predictor, self.k_scores_ = Predictor(found, some), found.scores
         read = [spaces[i].view for i, _ in experts.each]
         weights = np.bincount(read, found.best.weights, len(views))

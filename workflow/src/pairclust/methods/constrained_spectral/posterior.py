@@ -65,7 +65,8 @@ class Posterior:
             beliefs.learn_rates()
         fits, learnt = self._fits(some), beliefs.rates
         usual = -2 * abs(np.log(SHARES / (SHARES[0] + 4 * overlap)))
-        self.share = share = _mean_share(fits + usual)
+        # The experts were fitted to these very pairs, so their likelihood counts less.
+        self.share = share = _mean_share(0.4 * fits + usual)
         self.chances = blurred(priors, self.share)
         self.held = votes.unrated & (votes.who < 0) & (evidence.error_rate is None)
         if self.held.any():

@@ -71,12 +71,12 @@ class Score:
         return float(counted * (log_likelihood + np.logaddexp(surplus + np.log(USUAL_RATE), 0)))
 
     def one_cloud(self, k: int) -> float:
-        """The log Bayes factor, by BIC, of one Gaussian against 2 or k on the leading axes."""
+        """The log Bayes factor, by BIC, of one Gaussian against 2, 8 or k on the leading axes."""
         from sklearn.mixture import GaussianMixture  # Slow to import.
 
         points = self._starts.features
         points = principal_components(points - points.mean(axis=0), 4)
-        counts = 1, 2, min(k, MANY_CLUSTERS)
+        counts = np.minimum([1, 2, 8, k], min(MANY_CLUSTERS, len(points)))
         mixtures = (GaussianMixture(c, covariance_type="tied", random_state=0) for c in counts)
         one, *more = (mixture.fit(points).bic(points) for mixture in mixtures)
         return float(min(more) - one) / 2

@@ -15,7 +15,7 @@ from pairclust.methods.constrained_spectral.starts import MANY_CLUSTERS, Starts,
 
 MOST_CELLS = 20_000_000
 """Of a table with a row for each searched item and a column for each cluster."""
-_STEPS, _FINALISTS = 2, 4
+_STEPS, _FINALISTS = 3, 4
 
 
 class Found(NamedTuple):
@@ -28,7 +28,7 @@ class Found(NamedTuple):
     """For each number of clusters that was tried, in nats below the best."""
 
 
-def search(experts: Experts, evidence: Evidence, k: int | None, seed: int) -> Found:
+def best_fit(experts: Experts, evidence: Evidence, k: int | None, seed: int) -> Found:
     """Fit from every start for a few steps, and go on with the best."""
     starts = Starts(experts, evidence, k, seed)
     score = Score(starts, evidence.listed)
@@ -45,15 +45,15 @@ def search(experts: Experts, evidence: Evidence, k: int | None, seed: int) -> Fo
             counts += [more for more in sorted(quick) if more > count][:1]
     scores = score.of_fits(fits, fits)
     going = np.argsort(-scores, kind="stable")[:_FINALISTS]
-    scores[going] = score.of_fits([fits[i].run(2 * _STEPS) for i in going], fits)
+    scores[going] = score.of_fits([fits[i].run(_STEPS) for i in going], fits)
     winner = going[scores[going].argmax()]
-    best, scores = fits[winner].run(3 * _STEPS), np.minimum(scores - scores[winner], 0)
+    best, scores = fits[winner].run(2 * _STEPS), np.minimum(scores - scores[winner], 0)
     moved = np.array([matched(fit.labels, best.labels, max(counts)) != best.labels for fit in fits])
     table = {count: min(float(quick[count] - quick[best.k]), 0) for count in sorted(quick)}
     for count in table.keys() & counts:
         table[count] = float(scores[[fit.k == count for fit in fits]].max())
     flows = contracted(starts.graph.edges, best.labels)
-    return Found(best, softmax(scores / 3) @ moved, 1 - flows.trace() / flows.sum(), table)
+    return Found(best, softmax(scores / 5) @ moved, 1 - flows.trace() / flows.sum(), table)
 
 
 def _counts(starts: Starts, score: Score, evidence: Evidence) -> tuple[list[int], dict[int, float]]:
