@@ -4,6 +4,7 @@ import warnings
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from pairclust.files.source import Source, trimmed
 
 # Before pandas 3.1 the default parser may be off in the last digit.
 _IS_OLD = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
-_EXACT = {"float_precision": "round_trip"} if _IS_OLD else {}
+_EXACT: dict[str, Any] = {"float_precision": "round_trip"} if _IS_OLD else {}
 
 
 def text_sheet(source: Source, named: Sequence[str], has_header: bool | None) -> Sheet:

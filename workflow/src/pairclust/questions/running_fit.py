@@ -32,6 +32,7 @@ class RunningFit:
         with warnings.catch_warnings(action="ignore"):
             model = ConstrainedSpectral(self._k, error_rate=rate).fit(views, constraints=links)
         self.clusters, self.chances = model.labels_, model.probabilities_
+        self._linked = Evidence.of(links, rate).linked
         self._sparse = [sparse.issparse(v) and v.shape[1] > MOST_DIMENSIONS for v in views]
         self._mixture: Mixture | None = None
         views = list(map(stored, views, self._sparse))
@@ -50,7 +51,7 @@ class RunningFit:
         known = settled(evidence.groups, evidence.votes, self.clusters)[0]
         if len(known.broken_by(self.clusters)) > self._broken:
             self._fit(evidence, self._mended(known))
-        self._broken = len(known.broken_by(self.clusters))
+        self._broken, self._linked = len(known.broken_by(self.clusters)), evidence.linked
 
     def predict(self, views: list[Any]) -> IntArray:
         if self._mixture is None:
@@ -79,7 +80,9 @@ class RunningFit:
         known = known.subset(linked)
         apart, k = pair_matrix(known.cannot, known.count), self.chances.shape[1]
         priors = self._mixture.priors if self._mixture else self.chances
-        shares = membership(known.labels, known.count).T @ (priors + np.eye(k)[old])[linked]
+        # A group stays where it was, and does not follow the one item that has just joined it.
+        claimed = priors + np.eye(k)[old] * (1 + self._linked[:, None])
+        shares = membership(known.labels, known.count).T @ claimed[linked]
         colours, spare = np.full(known.count, -1), self._k - k if self._k else known.count
         regrets = np.ptp(np.sort(np.c_[shares, np.zeros(known.count)])[:, -2:], axis=1)
         for group in np.argsort(-regrets, kind="stable"):

@@ -14,7 +14,7 @@ from pairclust.methods.constrained_spectral.starts import MANY_CLUSTERS, Starts,
 
 OF_COUNT, _OF_PARTITION = (35, 45, 10, 12, 0), (35, 25, 10, 0, 5)
 """The weights of ``Score.structure`` in the log prior of k, and of a partition given k."""
-_CONSENSUS, _TAIL = 10, 6
+_CONSENSUS, _TAIL = 10, 4
 
 
 class Score:
@@ -45,7 +45,7 @@ class Score:
         apart = np.mean([silhouette(points, labels[starts.firsts]) for points in starts.points])
         cut = 1 - np.mean((flows.diagonal() + 1e-12) / (volumes + 1e-12))
         modularity, balance = flows.trace() - volumes @ volumes, -np.log(k * shares @ shares)
-        return np.array([modularity, apart, balance, starts.gap(k), -np.log(cut + 0.005)])
+        return np.array([modularity, apart, balance, min(starts.gap(k), 2.5), -np.log(cut + 0.005)])
 
     def pairs(self, labels: IntArray, log_likelihood: float | None = None) -> float:
         """The log-likelihood of the pairs: a fit's, or else that under these very labels."""

@@ -65,13 +65,13 @@ def _counts(starts: Starts, score: Score, evidence: Evidence) -> tuple[list[int]
     top = max(size // 3, least + 1)
     ladder = np.geomspace(least, top, 2 + int(5 * np.log(top / least))).round()
     waiting = {*range(least, least + 10), *ladder, *np.argsort(-starts.gaps, kind="stable")[:4]}
-    terms: dict[int, tuple[float, float]] = {}
+    terms: dict[int, FloatArray] = {}
     while waiting := {int(k) for k in waiting if max(least, 2) <= k <= most} - set(terms):
         for k in progress(sorted(waiting), "estimating k"):
-            terms[k] = max(
-                ((score.pairs(s), score.structure(s, k) @ OF_COUNT) for s in starts.plain(k)),
-                key=sum,
-            )
+            each = [
+                np.r_[score.pairs(s), score.structure(s, k) @ OF_COUNT] for s in starts.plain(k)
+            ]
+            terms[k] = max(each, key=np.sum)
         counts = np.array(sorted(terms))
         pairs, structure = np.transpose([terms[k] for k in counts])
         prior = count_prior(structure, counts)

@@ -14,7 +14,7 @@ MOST_DIMENSIONS = 128
 _WILD = 0.01
 """The share of a column, at each end, that may be stray codes and typing errors."""
 _ALIKE = 3
-"""Columns whose densest quarters are within this factor in width may be in one unit."""
+"""Columns whose deviations, or densest quarters, are within this factor may be in one unit."""
 
 
 @dataclass(frozen=True)
@@ -98,10 +98,10 @@ def _scaled(X: FloatArray, some: FloatArray, view: int, rescale: bool) -> list[S
     units = np.array([np.maximum(spreads, 2 * steps), np.maximum(ranges, 3 * steps)])
     quarter = max(len(ordered) // 4, 1)
     densest = (ordered[quarter:] - ordered[:-quarter]).min(axis=0, initial=1) * ranges + steps
-    lower, upper = np.quantile(densest, [0.25, 0.75], method="nearest")
+    lower, upper = np.quantile([spreads, densest], [0.25, 0.75], axis=1, method="nearest")
     if not rescale:
         units = np.full((1, len(columns)), spreads.max())
-    elif upper < _ALIKE * lower:
+    elif (upper < _ALIKE * lower).any():
         units = np.r_[[np.maximum(spreads / _ALIKE, np.median(spreads))], units]
     shapes = unit_rows(spreads / units)
     repeats = np.tril(shapes @ shapes.T > 0.97, -1).any(axis=1)
