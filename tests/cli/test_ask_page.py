@@ -200,7 +200,7 @@ def test_pictures_are_served_by_row_and_only_with_the_token(visit, monkeypatch):
     for item, kind in enumerate(CLASSES[:9]):
         Image.new("RGB", (900, 450), (100 * kind, item, 0)).save(f"photos/{item}.png")
     monkeypatch.setenv("XDG_CACHE_HOME", str(Path.cwd()))
-    monkeypatch.setattr("pairclust.embedding._picture_encoder", lambda _: first_pixels)
+    monkeypatch.setattr("pairclust.embedding._loaded", lambda *_: first_pixels)
     with visit("ask photos --links answers.csv --browser") as page:
         assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [640, 640]
         origin, token = page.server.origin, f"?token={page.server.token}"
