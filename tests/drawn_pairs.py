@@ -53,23 +53,6 @@ def answered(ends: IntArray, truth: IntArray) -> Pairs:
     return Pairs(ends, truth[ends[:, 0]] == truth[ends[:, 1]])
 
 
-def without_contradictions(pairs: Pairs, n_items: int) -> Pairs:
-    """The pairs in their order, less each one that contradicts those kept before it."""
-    group = np.arange(n_items)
-    apart = np.zeros((n_items, n_items), dtype=bool)
-    kept = np.ones(len(pairs.ends), dtype=bool)
-    for place, (ends, same) in enumerate(zip(pairs.ends, pairs.same, strict=True)):
-        a, b = group[ends]
-        if apart[a, b] if same else a == b:
-            kept[place] = False
-        elif same:
-            apart[a] = apart[:, a] = apart[a] | apart[b]
-            group[group == b] = a
-        else:
-            apart[a, b] = apart[b, a] = True
-    return Pairs(pairs.ends[kept], pairs.same[kept])
-
-
 def _random(asked: Request) -> Pairs:
     ends, same, *_ = answered(random_pairs(len(asked.truth), asked.n_pairs, asked.rng), asked.truth)
     flipped = asked.rng.permutation(len(ends)) < round(asked.noise * len(ends))

@@ -13,11 +13,11 @@ from pairclust.constraints.links import Constraints
 from pairclust.constraints.pairs import membership, no_pairs, pair_keys, pair_matrix
 from pairclust.constraints.votes import Votes
 from pairclust.core.types import FloatArray, IntArray
-from pairclust.methods.constrained_spectral import NEIGHBOURS, ConstrainedSpectral
+from pairclust.methods.constrained_spectral import ConstrainedSpectral
 from pairclust.methods.constrained_spectral.beliefs import normalised
 from pairclust.methods.constrained_spectral.evidence import Evidence
-from pairclust.methods.constrained_spectral.experts import Experts
-from pairclust.methods.constrained_spectral.mixture import Mixture, blurred
+from pairclust.methods.constrained_spectral.experts import Experts, neighbour_count
+from pairclust.methods.constrained_spectral.mixture import MISLEADING, Mixture, blurred
 from pairclust.methods.constrained_spectral.spaces import MOST_DIMENSIONS, spaces_of, stored
 
 _LEAST_SHARE = 0.2
@@ -38,7 +38,7 @@ class RunningFit:
         views = list(map(stored, views, self._sparse))
         self.points, self._experts = np.zeros((len(links), 1), np.float32), None
         if spaces := spaces_of(views, True, slice(None)):
-            count = int(np.clip(0.8 * len(links) / (k or 5), 3, NEIGHBOURS))
+            count = neighbour_count(len(links), k)
             self._experts = Experts(spaces, views, np.arange(len(links)), count)
             scaled = [each / np.linalg.norm(each.std(axis=0)) for each in self._experts.points]
             self.points = np.hstack(scaled, dtype=np.float32)
@@ -67,7 +67,7 @@ class RunningFit:
             if self._mixture and len(self._mixture.weights) == len(fit.weights):
                 fit.weights = self._mixture.weights
             fit.step()
-            believed = fit.beliefs(blurred(fit.priors, 0.01), 3)[evidence.groups.labels]
+            believed = fit.beliefs(blurred(fit.priors, MISLEADING), 3)[evidence.groups.labels]
             self._mixture, self.clusters, self.chances = fit, fit.labels, normalised(believed)[0]
 
     def _mended(self, known: Blocks) -> IntArray:

@@ -16,8 +16,8 @@ from pairclust.core.settings import check_choice, check_count
 from pairclust.core.threads import serial_libraries
 from pairclust.core.types import FloatArray, IntArray, Seed
 from pairclust.methods.base import ConstrainedClusterer, in_order_of_appearance
-from pairclust.methods.constrained_spectral.evidence import USUAL_K, Evidence
-from pairclust.methods.constrained_spectral.experts import Experts
+from pairclust.methods.constrained_spectral.evidence import Evidence
+from pairclust.methods.constrained_spectral.experts import Experts, neighbour_count
 from pairclust.methods.constrained_spectral.items import (
     distinct_items,
     fingerprints,
@@ -31,7 +31,6 @@ from pairclust.methods.constrained_spectral.spaces import MOST_DIMENSIONS, space
 from pairclust.methods.inputs import checked_views
 
 SAMPLE = 4000
-NEIGHBOURS = 12
 PARTS = "spaces", "Gaussians", "kernel regression", "weights", "trees", "steered starts"
 """What the benchmark's ablation can name in ``_without``."""
 
@@ -175,7 +174,7 @@ class ConstrainedSpectral(ConstrainedClusterer):
             return rng.dirichlet(np.full(least, 1e4), len(rows)), np.zeros((len(rows), 1)), 1.0
         chosen = sample(views, rows, evidence, spaces[0], size)
         some, known = rows_of(views, rows[chosen]), evidence.subset(chosen)
-        count = self.n_neighbors or int(np.clip(0.8 * len(chosen) / (k or USUAL_K), 3, NEIGHBOURS))
+        count = self.n_neighbors or neighbour_count(len(chosen), k)
         experts = Experts(spaces, some, known.bundles(k), count, without)
         experts.learn_labels(known.labels(k))
         found = best_fit(experts, known, k, draw_seed(rng))

@@ -14,12 +14,18 @@ from scipy.special import softmax
 
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.neighbours import nearest_neighbours, neighbour_graph
+from pairclust.methods.constrained_spectral.evidence import USUAL_K
 from pairclust.methods.constrained_spectral.spaces import Space
 
-_FOLDS, _MOST_LABELS = 8, 1000
+_NEIGHBOURS, _FOLDS, _MOST_LABELS = 12, 8, 1000
 
 Expert = tuple[int, Callable[..., FloatArray]]
 """The number of its space, and its prediction from each item's share in each cluster."""
+
+
+def neighbour_count(n_items: int, k: int | None) -> int:
+    """Fewer if clusters are small, so that most neighbours can lie in the item's own."""
+    return int(np.clip(0.8 * n_items / (k or USUAL_K), 3, _NEIGHBOURS))
 
 
 class Neighbours:
