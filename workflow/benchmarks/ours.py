@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.ablated import WITHOUT
 from benchmarks.pairs import Settings, Trial, settings
 from pairclust import ConstrainedSpectral, Constraints, Questions
 from pairclust.core.scores import matched_accuracy
 from pairclust.core.types import IntArray
 from pairclust.faces import VIEWS
-from pairclust.methods.constrained_spectral import PARTS
 
 
 def constraints(trial: Trial) -> Constraints:
@@ -62,7 +62,7 @@ def _auto(trial: Trial) -> Any:
 
 
 def _without(part: str, trial: Trial) -> Any:
-    ablated = type("Ablated", (ConstrainedSpectral,), {"_without": frozenset([part])})
+    ablated = type("Ablated", (ConstrainedSpectral,), {"_parts": WITHOUT[part]})
     return fit(trial, ablated(trial.k))
 
 
@@ -71,5 +71,5 @@ SETTINGS: dict[str, Settings] = {
     "auto": settings(_auto),
     "without-k": settings(lambda trial: fit(trial, ConstrainedSpectral())),
     "one-view": settings(fit, view=VIEWS),
-    "ablated": {part: partial(_without, part) for part in list[str](PARTS)},
+    "ablated": {part: partial(_without, part) for part in WITHOUT},
 }

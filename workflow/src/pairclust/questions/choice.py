@@ -125,7 +125,10 @@ class Chooser:
         replies = [self._places[list(r.rows)] for r in self._state.replies if r.kind == "pair"]
         asked = set(map(frozenset, replies))
         given = set(map(frozenset, self._votes.pairs.tolist()))
-        new = self._open_pairs([a for a, _ in replies[-1:]])
+        last = [a for a, _ in replies[-1:]]
+        # An item that was skipped twice waits until nothing else is left.
+        clear = (pair for pair in self._open_pairs(last) if self._skips[list(pair)].max() < 2)
+        new = chain(clear, self._open_pairs(last))
         for a, b in chain(self._disputed(who), (p for p in new if frozenset(p) not in given)):
             if frozenset((a, b)) not in asked:
                 return int(self._rows[a]), int(self._rows[b])

@@ -14,10 +14,9 @@ from pairclust.constraints.pairs import membership, no_pairs, pair_keys, pair_ma
 from pairclust.constraints.votes import Votes
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.methods.constrained_spectral import ConstrainedSpectral
-from pairclust.methods.constrained_spectral.beliefs import normalised
-from pairclust.methods.constrained_spectral.evidence import Evidence
-from pairclust.methods.constrained_spectral.experts import Experts, neighbour_count
-from pairclust.methods.constrained_spectral.mixture import MISLEADING, Mixture, blurred
+from pairclust.methods.constrained_spectral.experts import Experts
+from pairclust.methods.constrained_spectral.mixture import MISLEADING, Mixture
+from pairclust.methods.constrained_spectral.pairs import Evidence, blurred, normalised
 from pairclust.methods.constrained_spectral.spaces import MOST_DIMENSIONS, spaces_of, stored
 
 _LEAST_SHARE = 0.2
@@ -32,20 +31,21 @@ class RunningFit:
         with warnings.catch_warnings(action="ignore"):
             model = ConstrainedSpectral(self._k, error_rate=rate).fit(views, constraints=links)
         self.clusters, self.chances = model.labels_, model.probabilities_
-        self._linked = Evidence.of(links, rate).linked
+        self._linked = Evidence(links, rate).linked
         self._sparse = [sparse.issparse(v) and v.shape[1] > MOST_DIMENSIONS for v in views]
         self._mixture: Mixture | None = None
         views = list(map(stored, views, self._sparse))
         self.points, self._experts = np.zeros((len(links), 1), np.float32), None
         if spaces := spaces_of(views, True, slice(None)):
-            count = neighbour_count(len(links), k)
-            self._experts = Experts(spaces, views, np.arange(len(links)), count)
+            self._experts = Experts(
+                spaces, views, slice(None), Evidence(Constraints(len(links)), rate), k
+            )
             scaled = [each / np.linalg.norm(each.std(axis=0)) for each in self._experts.points]
             self.points = np.hstack(scaled, dtype=np.float32)
 
     def step(self, links: Constraints) -> None:
         """EM cannot found or join clusters, so it restarts where settled replies demand that."""
-        evidence = Evidence.of(links, self._error_rate)
+        evidence = Evidence(links, self._error_rate)
         breaks_rules = len(evidence.groups.broken_by(self.clusters)) > 0
         self._fit(evidence, self._mended(evidence.groups) if breaks_rules else self.clusters)
         known = settled(evidence.groups, evidence.votes, self.clusters)[0]
@@ -57,16 +57,17 @@ class RunningFit:
         if self._mixture is None:
             return np.zeros(views[0].shape[0], dtype=np.int64)
         fit = self._mixture
-        scores = fit.experts(fit.members, list(map(stored, views, self._sparse)))
+        views = list(map(stored, views, self._sparse))
+        scores = fit.experts(fit.members, [each(views, slice(None)) for each in fit.experts.spaces])
         return np.tensordot(fit.weights, scores, 1).argmax(axis=1)
 
     def _fit(self, evidence: Evidence, start: IntArray) -> None:
         self.clusters, self.chances = start, np.eye(start.max() + 1)[start]
         if self._experts:
-            fit = Mixture(self._experts, evidence, start, self.chances.shape[1])
+            fit = Mixture(self._experts, evidence, start)
             if self._mixture and len(self._mixture.weights) == len(fit.weights):
                 fit.weights = self._mixture.weights
-            fit.step()
+            fit.run(1)
             believed = fit.beliefs(blurred(fit.priors, MISLEADING), 3)[evidence.groups.labels]
             self._mixture, self.clusters, self.chances = fit, fit.labels, normalised(believed)[0]
 

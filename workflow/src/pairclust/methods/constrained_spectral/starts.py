@@ -1,126 +1,120 @@
-"""Starts: the partitions from which the model is fitted."""
+"""Starts: the partitions from which the model is fitted, and how clearly the features show one."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
-from scipy.cluster.hierarchy import linkage
-from scipy.sparse.csgraph import connected_components
+from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 from sklearn.metrics import euclidean_distances
 
-from pairclust.constraints.pairs import membership, pair_matrix
-from pairclust.constraints.votes import Votes
+from pairclust.constraints.pairs import membership
+from pairclust.core.pca import principal_components
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.eigen import top_eigenvectors
-from pairclust.graphs.kmeans import kmeans_labels
-from pairclust.graphs.spectral import inverse_root, normalised_affinity, unit_rows
+from pairclust.graphs.spectral import embedding_labels, inverse_root, normalised_affinity
 from pairclust.methods.base import in_order_of_appearance
-from pairclust.methods.constrained_spectral.evidence import Evidence
 from pairclust.methods.constrained_spectral.experts import Experts
+from pairclust.methods.constrained_spectral.pairs import Evidence
 
-MANY_CLUSTERS = 50
-"""Past this, an eigenvector for each cluster costs too much."""
-
-
-def contracted(graph: sparse.csr_array, labels: IntArray) -> sparse.csr_array:
-    members = membership(labels, int(labels.max()) + 1)
-    return (members.T @ graph @ members).tocsr()
-
-
-def cut(merges: FloatArray, k: int) -> IntArray:
-    """Exactly k clusters from SciPy's table of merges, even where heights tie."""
-    count = len(merges) + 1
-    children = merges[: max(count - k, 0), :2].astype(np.int64).ravel()
-    edges = np.c_[children, count + np.arange(len(children)) // 2]
-    return connected_components(pair_matrix(edges, 2 * count - 1))[1][:count].astype(np.int64)
-
-
-class Graph:
-    """A neighbour graph, in which the items with one number in ``ties`` are one vertex."""
-
-    def __init__(self, edges: sparse.csr_array, ties: IntArray, n_vectors: int) -> None:
-        self.edges, self._ties, self._n_vectors = edges, ties, n_vectors
-        self._merged = contracted(edges, ties)
-
-    @cached_property
-    def spectrum(self) -> tuple[FloatArray, FloatArray]:
-        """The normalised Laplacian's least eigenvalues, and their random-walk eigenvectors."""
-        affinity, degrees = normalised_affinity(self._merged), self._merged.sum(axis=1)
-        count = min(self._n_vectors, len(degrees))
-        values, vectors = top_eigenvectors(affinity, count, lower_bound=-1, tolerance=2e-4)
-        vectors = vectors * inverse_root(degrees / degrees.sum())[:, None]
-        return np.maximum(1 - values, 0), vectors[self._ties]
-
-    def average_linkage(self) -> FloatArray:
-        upper, sizes = sparse.triu(self._merged, 1).tocoo(), np.bincount(self._ties)
-        a, b, count = upper.row.astype(np.int64), upper.col, len(sizes)
-        distances = np.full(count * (count - 1) // 2, 2.0)
-        closeness = (upper.data / (sizes[a] * sizes[b])).astype(np.float32)
-        distances[a * count - a * (a + 3) // 2 + b - 1] -= closeness
-        return linkage(distances, "average")
-
-    def steered(self, pairs: Votes, k: int) -> FloatArray:
-        """The k mixtures of eigenvectors that are smooth on the graph and across the pairs."""
-        roughness, vectors = (part[..., : 2 * k + 8] for part in self.spectrum)
-        must, cannot = vectors[pairs.pairs[pairs.same].T], vectors[pairs.pairs[~pairs.same].T]
-        steps, clash = must[0] - must[1], cannot[0].T @ cannot[1]
-        clash[0], clash[:, 0] = 0, 0
-        cost = (steps.T @ steps + (clash + clash.T) / (k - 1)) / 2
-        # The graph counts as many must-links as there are clusters.
-        cost += k * np.diag(roughness / (roughness[k - 1 : 2 * k].sum() / (k + 1) + 1e-6))
-        return vectors @ np.linalg.eigh(cost)[1][:, :k]
+MANY_CLUSTERS = 50  # Past this, an eigenvector for each cluster costs too much.
+_CLARITY = (35, 45, 10, 12)  # Nats for the modularity, the silhouette, the balance and the gap.
 
 
 class Starts:
-    """Each space's graph, their mean, and two trees. A track, or a row's copies, is one point."""
+    """On the sum of the spaces' graphs, and on each. A track, or a row's copies, is one point."""
 
-    def __init__(self, experts: Experts, evidence: Evidence, k: int | None, seed: int) -> None:
-        self._evidence, self._seed, self._without = evidence, seed, experts.without
-        points = [p / (np.sqrt(p.var(axis=0).sum()) or 1) for p in experts.points]
-        copies = np.unique(np.hstack(points).astype(np.float32), axis=0, return_inverse=True)[1]
-        tracks = evidence.bundles(k, listed=False)
-        ties = in_order_of_appearance(
-            np.where(np.bincount(tracks)[tracks] > 1, tracks, -1 - copies)
+    def __init__(self, experts: Experts, k: int | None, seed: int) -> None:
+        self._seed, self._n_vectors = seed, 8 + (2 * k if k else MANY_CLUSTERS)
+        points, tracks = (
+            [p / (np.sqrt(p.var(0).sum()) or 1) for p in experts.points],
+            experts.tracks,
         )
-        self._ties = ties = ties if ties.any() else np.arange(len(ties))
-        self.firsts = np.unique(ties, return_index=True)[1]
-        means = membership(ties, len(self.firsts)).T / np.bincount(ties)[:, None]
-        self.points = [means @ each for each in points]
-        views = np.unique([space.view for space in experts.spaces], return_index=True)[1]
-        self.features = np.hstack([self.points[first] for first in views])
-        edges = [expert.graph for expert in experts.neighbours]
-        edges += [sum(edges[1:], edges[0]) / len(edges)] * (len(edges) > 1)
-        self._graphs = [Graph(each, ties, 8 + (2 * k if k else MANY_CLUSTERS)) for each in edges]
-        self.graph = self._graphs[-1]
-        distances = euclidean_distances(np.hstack(self.points)).astype(np.float32)
-        ward = linkage(squareform(distances, checks=False), "ward")
-        self._trees = ward, self.graph.average_linkage()
-        heights = ward[::-1, 2] + np.median(ward[:, 2]) / 5 + 1e-100
-        self.gaps = np.r_[0, 0, -np.diff(np.log(heights))]
-        """Entry k is the log ratio of Ward's merges on either side of k clusters."""
+        copies = np.unique(np.hstack(points).astype(np.float32), axis=0, return_inverse=True)[1]
+        ties = np.where(np.bincount(tracks)[tracks] > 1, tracks, -1 - copies)
+        self._ties = in_order_of_appearance(ties) if np.ptp(ties) else np.arange(len(ties))
+        self.firsts, sizes = np.unique(self._ties, return_index=True)[1], np.bincount(self._ties)
+        members = membership(self._ties, len(sizes))
+        self.points = [members.T @ each / sizes[:, None] for each in points]
+        graphs = [(members.T @ each.graph @ members).tocsr() for each in experts.neighbours]
+        self._graphs = [sum(graphs[1:], graphs[0]), *graphs]
+        ward = linkage(
+            squareform(euclidean_distances(np.hstack(self.points)), checks=False), "ward"
+        )
+        near = squareform((self._graphs[0] / sizes / sizes[:, None]).toarray(), checks=False)
+        self._trees = ward, linkage(near.max() - near.astype(np.float32), "average")
+        # Entry k is the log ratio of Ward's merges on either side of k clusters.
+        self.gaps = np.r_[0, 0, -np.diff(np.log(ward[::-1, 2] + np.median(ward[:, 2]) / 5 + 1e-99))]
 
-    def gap(self, k: int) -> float:
-        """The log ratio of the eigenvalues on either side of k or, for many, of the merges."""
-        if k > MANY_CLUSTERS:
-            return self.gaps.take(k, mode="clip")
-        return np.diff(np.log(self.graph.spectrum[0].take([k - 1, k], mode="clip") + 1e-4))[0]
+    @cached_property
+    def _spectra(self) -> list[tuple[FloatArray, FloatArray]]:
+        """Each normalised Laplacian's least eigenvalues, and their random-walk eigenvectors."""
+        spectra, count = [], min(self._n_vectors, len(self.firsts))
+        for graph in self._graphs:
+            affinity, scale = normalised_affinity(graph), inverse_root(graph.sum(1) / graph.sum())
+            values, vectors = top_eigenvectors(affinity, count, lower_bound=-1, tolerance=2e-4)
+            spectra.append((np.maximum(1 - values, 0), vectors * scale[:, None]))
+        return spectra
 
-    def plain(self, k: int) -> Iterator[IntArray]:
-        """Those that see no pair."""
-        if k in (1, self._evidence.groups.count):
-            yield self._evidence.groups.labels * (k > 1)
-            return
-        if k > MANY_CLUSTERS or "trees" not in self._without:
-            yield from (cut(tree, k)[self._ties] for tree in self._trees)
-        if k <= MANY_CLUSTERS:
-            yield self._k_means(self.graph.spectrum[1][:, :k], k)
+    def plain(self, k: int, n_graphs: int | None = None) -> list[IntArray]:
+        """Those that see no pair. Ranks in place of a tree's heights give exactly k clusters."""
+        trees = (np.c_[tree[:, :2], np.arange(len(tree)), tree[:, 3]] for tree in self._trees)
+        cuts = [in_order_of_appearance(fcluster(t, k, "maxclust")[self._ties]) for t in trees]
+        spectra = self._spectra[:n_graphs] if k <= MANY_CLUSTERS else []
+        return cuts + [self._k_means(vectors[:, :k], k) for _, vectors in spectra]
 
-    def steered(self, k: int) -> Iterator[IntArray]:
-        pairs, possible = self._evidence.listed, min(MANY_CLUSTERS + 1, self._evidence.groups.count)
-        if len(pairs) and 1 < k < possible and "steered starts" not in self._without:
-            yield from (self._k_means(graph.steered(pairs, k), k) for graph in self._graphs)
+    def steered(self, k: int, evidence: Evidence) -> list[IntArray]:
+        """By the k mixtures of eigenvectors that are smooth on a graph and across the pairs."""
+        votes, groups, starts = evidence.votes, evidence.groups, []
+        joined = np.r_[votes.pairs[votes.same], groups.spanning_must_links()].T
+        parted = np.r_[votes.pairs[~votes.same], groups.firsts[groups.cannot]].T
+        for spectrum in self._spectra if evidence.linked.any() and 1 < k <= MANY_CLUSTERS else []:
+            roughness, vectors = (part[..., : 2 * k + 8] for part in spectrum)
+            must, cannot = vectors[self._ties[joined]], vectors[self._ties[parted]]
+            steps, clash = must[0] - must[1], cannot[0].T @ cannot[1]
+            clash[0], clash[:, 0] = 0, 0
+            cost = (steps.T @ steps + (clash + clash.T) / (k - 1)) / 2
+            # The graph counts as many must-links as there are clusters.
+            cost += k * np.diag(roughness / (roughness[: 2 * k][-k - 1 :].mean() + 1e-6))
+            starts.append(self._k_means(vectors @ np.linalg.eigh(cost)[1][:, :k], k))
+        return starts
 
     def _k_means(self, vectors: FloatArray, k: int) -> IntArray:
-        return kmeans_labels(unit_rows(vectors), k, np.random.default_rng([self._seed, k]), 3)
+        labels = embedding_labels(vectors, k, np.random.default_rng([self._seed, k]), 3)
+        return in_order_of_appearance(labels[self._ties])
+
+    def cut(self, labels: IntArray) -> float:
+        """The least normalised cut on any graph, as a mean over the clusters."""
+        members = membership(labels[self.firsts], labels.max() + 1)
+        flows = [members.T @ graph @ members for graph in self._graphs]
+        return min(1 - np.mean((f.diagonal() + 1e-12) / (f.sum(axis=1) + 1e-12)) for f in flows)
+
+    def clarity(self, labels: IntArray, k: int) -> float:
+        members, shares = membership(labels[self.firsts], k), np.bincount(labels) / len(labels)
+        flows = members.T @ self._graphs[0] @ members / self._graphs[0].sum()
+        modularity, gap = flows.trace() - np.sum(flows.sum(axis=1) ** 2), self.gaps[k]
+        apart = np.mean([silhouette(points, labels[self.firsts]) for points in self.points])
+        if k <= MANY_CLUSTERS:
+            gap = np.ptp(np.log(self._spectra[0][0][k - 1 : k + 1] + 1e-4))
+        return float(np.dot(_CLARITY, [modularity, apart, -np.log(k * shares @ shares), gap]))
+
+    def one_cloud(self, k: int) -> float:
+        """The log Bayes factor, by BIC, of one Gaussian against 2, 8 or k on the leading axes."""
+        from sklearn.mixture import GaussianMixture  # Slow to import.
+
+        points = principal_components(self.points[0] - self.points[0].mean(axis=0), 4)
+        counts = np.minimum([1, 2, 8, k], min(MANY_CLUSTERS, len(points)))
+        mixtures = (GaussianMixture(c, covariance_type="tied", random_state=0) for c in counts)
+        one, *more = (mixture.fit(points).bic(points) for mixture in mixtures)
+        return float(min(more) - one) / 2
+
+
+def silhouette(points: FloatArray, labels: IntArray) -> float:
+    """The mean silhouette, with root mean square distances, which the centres give at once."""
+    _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    centres = membership(labels, len(sizes)).T @ points / sizes[:, None]
+    squares, own = euclidean_distances(points, centres, squared=True), (range(len(labels)), labels)
+    squares += np.bincount(labels, squares[own]) / sizes + 1e-12
+    inside = np.sqrt(squares[own] * (sizes / np.maximum(sizes - 1, 1))[labels])
+    squares[own] = squares.max()
+    outside = np.sqrt(squares.min(axis=1))
+    return float(((outside - inside) / np.maximum(inside, outside) * (sizes > 1)[labels]).mean())
