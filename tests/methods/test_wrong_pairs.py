@@ -43,6 +43,14 @@ def test_pure_noise_does_no_harm(noise):
     assert ari(truth, fitted(pairs, X, 2, error_rate="auto").labels_) >= 0.98
 
 
+@pytest.mark.filterwarnings("ignore")
+def test_false_must_links_do_not_merge_many_classes_that_few_true_ones_join():
+    X, truth = make_blobs(480, 24, centers=40, cluster_std=3.5, random_state=0)
+    pairs = drawn("random", 1, 0.05, X=X, truth=truth)
+    alone = ari(truth, ConstrainedSpectral(40).fit_predict(X))
+    assert ari(truth, fitted(pairs, X, 40).labels_) > alone - 0.05 > 0.9
+
+
 def test_one_false_must_link_does_not_join_two_large_groups():
     pairs = drawn("bridge", 0.5, 1)
     model = fitted(pairs, error_rate="auto")

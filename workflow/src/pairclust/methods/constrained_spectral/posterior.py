@@ -88,7 +88,7 @@ class Posterior:
                 self.clusters[spare[self.chances[spare, empty].argmax()]] = empty
 
     def _fit(self, share: float) -> float:
-        self.beliefs(blurred(self._priors, share), 5)
+        self.beliefs(blurred(self._priors, share), 3)
         return self.beliefs.log_likelihood
 
     def _decoded(self, share: float, held: BoolArray) -> tuple[FloatArray, IntArray]:
@@ -98,10 +98,8 @@ class Posterior:
         believed = np.maximum(self.beliefs(priors, 30), -1e9)
         # Where two must-linked items are torn between their clusters, both choose the same.
         colours = (believed - np.linspace(0, 0.02, k) * held.any()).argmax(axis=1)
-        own, ends = (
-            self.beliefs.members @ np.log(priors),
-            np.r_[groups.cannot, groups.labels[votes.pairs]],
-        )
+        own = self.beliefs.members @ np.log(priors)
+        ends = np.r_[groups.cannot, groups.labels[votes.pairs]]
         apart = np.r_[np.full(len(groups.cannot), len(votes) + 1), 1 - 2 * votes.same]
         graph = sparse.coo_array((apart * np.not_equal(*ends.T), tuple(ends.T)), (len(own),) * 2)
         graph, moved = (graph + graph.T).tocsr(), True
@@ -110,9 +108,8 @@ class Posterior:
             sure = own[clashing, colours[clashing].clip(max=k - 1)] - normalised(own[clashing])[1]
             for group in clashing[np.argsort(sure, kind="stable")]:
                 edges, size = slice(*graph.indptr[group : group + 2]), max(k, colours.max() + 1)
-                costs = np.bincount(
-                    colours[graph.indices[edges]], graph.data[edges], size + self._more
-                )
+                others = colours[graph.indices[edges]]
+                costs = np.bincount(others, graph.data[edges], size + self._more)
                 misfit = np.r_[-own[group], np.full(len(costs) - k, np.inf)]
                 best, now = np.lexsort((misfit, costs))[0], colours[group]
                 if (costs[best], misfit[best]) < (costs[now], misfit[now]):

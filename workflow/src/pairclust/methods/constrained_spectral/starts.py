@@ -1,13 +1,14 @@
 """Starts: the partitions from which the model is fitted, and how clearly the features show one."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 from sklearn.metrics import euclidean_distances
 
-from pairclust.constraints.pairs import membership
+from pairclust.constraints.pairs import membership, pair_matrix
 from pairclust.core.pca import principal_components
 from pairclust.core.types import FloatArray, IntArray
 from pairclust.graphs.eigen import top_eigenvectors
@@ -21,27 +22,21 @@ _CLARITY = (35, 45, 10, 12)  # Nats for the modularity, the silhouette, the bala
 
 
 class Starts:
-    """On the sum of the spaces' graphs, and on each. A track, or a row's copies, is one point."""
+    """On the mean of the spaces' graphs, and on each. A track, or a row's copies, is one point."""
 
     def __init__(self, experts: Experts, k: int | None, seed: int) -> None:
         self._seed, self._n_vectors = seed, 8 + (2 * k if k else MANY_CLUSTERS)
-        points, tracks = (
-            [p / (np.sqrt(p.var(0).sum()) or 1) for p in experts.points],
-            experts.tracks,
-        )
+        points, own = [p / (np.sqrt(p.var(0).sum()) or 1) for p in experts.points], experts.tracks
         copies = np.unique(np.hstack(points).astype(np.float32), axis=0, return_inverse=True)[1]
-        ties = np.where(np.bincount(tracks)[tracks] > 1, tracks, -1 - copies)
+        ties = np.where(np.bincount(own)[own] > 1, own, -1 - copies)
         self._ties = in_order_of_appearance(ties) if np.ptp(ties) else np.arange(len(ties))
-        self.firsts, sizes = np.unique(self._ties, return_index=True)[1], np.bincount(self._ties)
-        members = membership(self._ties, len(sizes))
-        self.points = [members.T @ each / sizes[:, None] for each in points]
+        _, self.firsts, self._sizes = np.unique(self._ties, return_index=True, return_counts=True)
+        members = membership(self._ties, len(self.firsts))
+        self.points = [members.T @ each / self._sizes[:, None] for each in points]
         graphs = [(members.T @ each.graph @ members).tocsr() for each in experts.neighbours]
-        self._graphs = [sum(graphs[1:], graphs[0]), *graphs]
-        ward = linkage(
-            squareform(euclidean_distances(np.hstack(self.points)), checks=False), "ward"
-        )
-        near = squareform((self._graphs[0] / sizes / sizes[:, None]).toarray(), checks=False)
-        self._trees = ward, linkage(near.max() - near.astype(np.float32), "average")
+        self._graphs = [sum(graphs[1:], graphs[0]) / len(graphs), *graphs]
+        ward = linkage(squareform(euclidean_distances(np.hstack(self.points)), "no", False), "ward")
+        self._trees = ward, self._average_linkage(self._graphs[0])
         # Entry k is the log ratio of Ward's merges on either side of k clusters.
         self.gaps = np.r_[0, 0, -np.diff(np.log(ward[::-1, 2] + np.median(ward[:, 2]) / 5 + 1e-99))]
 
@@ -56,30 +51,39 @@ class Starts:
         return spectra
 
     def plain(self, k: int, n_graphs: int | None = None) -> list[IntArray]:
-        """Those that see no pair. Ranks in place of a tree's heights give exactly k clusters."""
-        trees = (np.c_[tree[:, :2], np.arange(len(tree)), tree[:, 3]] for tree in self._trees)
-        cuts = [in_order_of_appearance(fcluster(t, k, "maxclust")[self._ties]) for t in trees]
+        """Those that see no pair."""
         spectra = self._spectra[:n_graphs] if k <= MANY_CLUSTERS else []
-        return cuts + [self._k_means(vectors[:, :k], k) for _, vectors in spectra]
+        trees = [self._branches(tree, k) for tree in self._trees]
+        return trees + [self._k_means(vectors, k) for _, vectors in spectra]
 
     def steered(self, k: int, evidence: Evidence) -> list[IntArray]:
-        """By the k mixtures of eigenvectors that are smooth on a graph and across the pairs."""
-        votes, groups, starts = evidence.votes, evidence.groups, []
-        joined = np.r_[votes.pairs[votes.same], groups.spanning_must_links()].T
-        parted = np.r_[votes.pairs[~votes.same], groups.firsts[groups.cannot]].T
-        for spectrum in self._spectra if evidence.linked.any() and 1 < k <= MANY_CLUSTERS else []:
-            roughness, vectors = (part[..., : 2 * k + 8] for part in spectrum)
-            must, cannot = vectors[self._ties[joined]], vectors[self._ties[parted]]
-            steps, clash = must[0] - must[1], cannot[0].T @ cannot[1]
-            clash[0], clash[:, 0] = 0, 0
+        """A tree with the pairs as edges; and eigenvectors mixed to be smooth across the pairs."""
+        if not (evidence.linked.any() and 1 < k <= MANY_CLUSTERS):
+            return []
+        votes, groups, size = evidence.votes, evidence.groups, len(self.firsts)
+        must = self._ties[np.r_[votes.pairs[votes.same], groups.spanning_must_links()]]
+        cannot = self._ties[np.r_[votes.pairs[~votes.same], groups.firsts[groups.cannot]]]
+        pulls = (pair_matrix(must, size) - pair_matrix(cannot, size)) / 2
+        starts = [self._branches(self._average_linkage(self._graphs[0] + pulls), k)]
+        for roughness, vectors in ((r[: 2 * k + 8], v[:, : 2 * k + 8]) for r, v in self._spectra):
+            steps, (first, second) = np.subtract(*vectors[must.T]), vectors[cannot.T]
+            clash = np.pad(first[:, 1:].T @ second[:, 1:], (1, 0))  # But for the constant vector.
             cost = (steps.T @ steps + (clash + clash.T) / (k - 1)) / 2
             # The graph counts as many must-links as there are clusters.
             cost += k * np.diag(roughness / (roughness[: 2 * k][-k - 1 :].mean() + 1e-6))
-            starts.append(self._k_means(vectors @ np.linalg.eigh(cost)[1][:, :k], k))
+            starts.append(self._k_means(vectors @ np.linalg.eigh(cost)[1], k))
         return starts
 
+    def _average_linkage(self, graph: Any) -> FloatArray:
+        near = squareform((graph / self._sizes / self._sizes[:, None]).toarray(), checks=False)
+        return linkage(near.max() - near.astype(np.float32), "average")
+
+    def _branches(self, tree: FloatArray, k: int) -> IntArray:
+        ranked = np.c_[tree[:, :2], np.arange(len(tree)), tree[:, 3]]  # Heights may tie.
+        return in_order_of_appearance(fcluster(ranked, k, "maxclust")[self._ties])
+
     def _k_means(self, vectors: FloatArray, k: int) -> IntArray:
-        labels = embedding_labels(vectors, k, np.random.default_rng([self._seed, k]), 3)
+        labels = embedding_labels(vectors[:, :k], k, np.random.default_rng([self._seed, k]), 3)
         return in_order_of_appearance(labels[self._ties])
 
     def cut(self, labels: IntArray) -> float:
