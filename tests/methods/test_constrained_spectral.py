@@ -95,6 +95,13 @@ def test_zero_rows_and_many_duplicates():
     assert ari(np.repeat(TRUTH, 20), labels[:-1]) == 1
 
 
+def test_labels_part_copies_of_one_row():
+    labels = np.arange(20) % 5
+    model = ConstrainedSpectral(5)
+    model.fit(np.arange(20)[:, None] % 2, constraints=Constraints.from_labels(labels))
+    assert ari(labels, model.labels_) == 1
+
+
 def test_more_components_than_clusters_are_grouped_by_distance():
     centres = [[0, 0], [20, 0], [0, 20], [500, 500], [520, 500], [500, 520]]
     points, blob = make_blobs(240, centers=centres, random_state=0)

@@ -98,7 +98,7 @@ def test_the_table_finds_the_two_clusters_that_people_confuse():
 def test_the_information_of_clear_clusters_is_their_entropy_and_of_random_ones_none():
     points, blob = make_blobs([200, 100, 100], centers=20 * np.eye(3), random_state=0)
     experts = experts_on(points, evidence := Evidence(Constraints(400), None), 3)
-    fit = Mixture(experts, evidence, blob).run()
+    fit = Mixture(experts, evidence, blob, 3).run()
     assert fit.information() == pytest.approx(1.5 * np.log(2), abs=0.05)
     fit.labels = np.random.default_rng(0).permutation(blob)
     assert fit.information() < 0

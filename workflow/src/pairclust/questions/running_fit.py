@@ -64,7 +64,7 @@ class RunningFit:
     def _fit(self, evidence: Evidence, start: IntArray) -> None:
         self.clusters, self.chances = start, np.eye(start.max() + 1)[start]
         if self._experts:
-            fit = Mixture(self._experts, evidence, start)
+            fit = Mixture(self._experts, evidence, start, self.chances.shape[1])
             if self._mixture and len(self._mixture.weights) == len(fit.weights):
                 fit.weights = self._mixture.weights
             fit.run(1)

@@ -15,10 +15,11 @@ MISLEADING = 0.03  # The share of the items that the features are taken to mispl
 class Mixture:
     """``members`` is each item's share in each cluster, and ``priors`` the experts' prediction."""
 
-    def __init__(self, experts: Experts, pairs: Evidence, start: IntArray, heed: float = 1) -> None:
-        self.experts, self.evidence, self.labels, self._heed = experts, pairs, start, heed
-        self.k = int(start.max()) + 1
-        self.members = self.priors = np.eye(self.k)[start]
+    def __init__(
+        self, experts: Experts, pairs: Evidence, start: IntArray, k: int, heed: float = 1
+    ) -> None:
+        self.experts, self.evidence, self.k, self._heed = experts, pairs, k, heed
+        self.labels, self.members = start, np.eye(k)[start]
         self.weights = np.full(len(experts.each), 1 / len(experts.each))
         self.beliefs, self._told = Beliefs(pairs, self.members), np.empty(0)
 

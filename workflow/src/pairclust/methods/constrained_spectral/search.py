@@ -34,9 +34,9 @@ class Search:
             # A start that has seen the pairs pays a nat a cluster, as in Akaike's criterion.
             each = dict.fromkeys(map(tuple, starts.steered(count, evidence)), min(count, n_pairs))
             each |= dict.fromkeys(map(tuple, plain := starts.plain(count)), 0)
-            new = [Mixture(experts, evidence, np.array(labels)) for labels in each]
+            new = [Mixture(experts, evidence, np.array(labels), count) for labels in each]
             if n_pairs:  # They may be useless, so one more fit is deaf to them.
-                new.append(Mixture(experts, evidence, min(plain, key=starts.cut), heed=1e-9))
+                new.append(Mixture(experts, evidence, min(plain, key=starts.cut), count, heed=1e-9))
             fits += [fit.run() for fit in progress(new, "fitting")]
             costs += [*each.values(), _DEAFNESS][: len(new)]
             # One more cluster is tried for as long as the last explained the pairs best.
