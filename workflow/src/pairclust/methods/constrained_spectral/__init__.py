@@ -139,9 +139,8 @@ class ConstrainedSpectral(ConstrainedClusterer):
             raise ValueError(f"{len(rows):,} items take at most {most:,} clusters, not {least:,}")
         self.view_weights_, self.k_scores_, self._cut = np.ones(len(views)) / len(views), {}, 1.0
         self._predictor: Predictor | None = None
-        if evidence.groups.count == 1 or not (
-            spaces := spaces_of(views, self.rescale, rows[:size])
-        ):
+        spaces = spaces_of(views, self.rescale, rows[:size]) if evidence.groups.count > 1 else []
+        if not spaces:
             return np.c_[rng.dirichlet(np.full(least, 1e4), len(rows)), np.zeros(len(rows))]
         known = evidence[chosen := sample(views, rows, evidence, spaces[0], size)]
         experts = self._parts[0](spaces, views, rows[chosen], known, k, self.n_neighbors)

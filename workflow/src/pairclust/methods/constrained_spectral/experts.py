@@ -120,7 +120,8 @@ class Experts:
     ) -> None:
         k = k or max(len(pairs.anchors), 5)
         self.spaces, self.points = spaces, [space(views, rows) for space in spaces]
-        self.bundles, self.tracks = bundles, _ = pairs.bundles(k), pairs.bundles(k, listed=False)
+        self.bundles = bundles = pairs.bundles(k)
+        self.tracks = pairs.bundles(k, listed=False)
         # Fewer neighbours if clusters are small, so that most can lie in the item's own.
         near = near or int(np.clip(0.8 * len(bundles) / k, 3, _NEIGHBOURS))
         self.neighbours = [Neighbours(points, bundles, near) for points in self.points]

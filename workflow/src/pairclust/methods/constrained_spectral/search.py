@@ -62,8 +62,9 @@ class Search:
 
     def _support(self, fit: Mixture) -> float:
         """Each pair is predicted from all else. Labels count less, having swayed their judges."""
-        first, second = blurred(fit.priors, MISLEADING)[self._evidence.listed.pairs.T]
-        together = np.r_[fit.beliefs.foreseen, (first * second)[len(fit.evidence.votes) :].sum(1)]
+        rules = self._evidence.listed.pairs[len(self._evidence.votes) :]
+        first, second = (blurred(fit.priors[items], MISLEADING) for items in rules.T)
+        together = np.r_[fit.beliefs.foreseen, (first * second).sum(axis=1)]
         return self.log_likelihood(fit.labels, together) + fit.beliefs.of_groups.sum() / 3
 
     def log_likelihood(self, labels: IntArray, together: FloatArray | None = None) -> float:
@@ -90,8 +91,8 @@ class Search:
         most = min(evidence.groups.count - 1, size - 1, MOST_CELLS // len(evidence.tracks))
         if most <= least:
             return [max(least, min(evidence.groups.count, 2))]
-        top, terms = max(size // 3, least + 1), dict[int, tuple[float, float]]()
-        ladder = np.geomspace(least, top, 2 + int(5 * np.log(top / least))).round()
+        highest, terms = max(size // 3, least + 1), dict[int, tuple[float, float]]()
+        ladder = np.geomspace(least, highest, 2 + int(5 * np.log(highest / least))).round()
         waiting = {*range(least, least + 10), *ladder, *np.argsort(-starts.gaps, kind="stable")[:4]}
         while waiting := {int(k) for k in waiting if max(least, 2) <= k <= most} - set(terms):
             for k in progress(sorted(waiting), "estimating k"):
@@ -106,9 +107,8 @@ class Search:
         self._prior = dict(zip(ks, prior, strict=True))
         self.scores = dict(zip(ks, (quick + prior).tolist(), strict=True))
         if least == 1:
-            self.scores[1] = (
-                likelihood(0 * evidence.tracks) + prior[top] + starts.one_cloud(ks[top])
-            )
+            together = np.zeros_like(evidence.tracks)
+            self.scores[1] = likelihood(together) + prior[top] + starts.one_cloud(ks[top])
             if self.scores[1] > self.scores[ks[top]]:
                 return [1]
         # Pairs that were asked are the hard ones, and coarse partitions explain those best. So the
